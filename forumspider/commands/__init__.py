@@ -1,0 +1,1 @@
+"""Scrapy commands, each a thin shell."""

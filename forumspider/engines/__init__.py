@@ -1,0 +1,1 @@
+"""What is known about particular forum engines: profiles and JSON readers."""

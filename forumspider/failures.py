@@ -1,0 +1,42 @@
+"""What can go wrong with a page or a site, and the exit code that it earns."""
+
+from enum import IntEnum
+
+
+class Outcome(IntEnum):
+    """How a crawl ended. The value is the process's exit code; 1 is left to crashes."""
+
+    COMPLETE = 0
+    BAD_ARGUMENT = 2
+    PARTIAL = 3
+    UNREACHABLE = 4
+    BLOCKED = 5
+    NOT_A_FORUM = 6
+    LOGIN_NEEDED = 7
+    BROWSER_MISSING = 8
+    STORE_FAILURE = 9
+
+
+class CrawlError(Exception):
+    """Ends a visit or a command. The message is one sentence: the cause and the cure."""
+
+    def __init__(self, outcome: Outcome, message: str) -> None:
+        super().__init__(message)
+        self.outcome = outcome
+
+
+class PageError(Exception):
+    """One page could not be had, retries included. The visit goes on, and the page stays owed.
+
+    `outcome` is what it means for the visit if the page was the site's first.
+    """
+
+    def __init__(
+        self,
+        url: str,
+        reason: str,
+        status: int | None = None,
+        outcome: Outcome = Outcome.UNREACHABLE,
+    ) -> None:
+        super().__init__(f"{url}: {reason}")
+        self.url, self.reason, self.status, self.outcome = url, reason, status, outcome

@@ -1,0 +1,1 @@
+"""Pages in, profile out. Nothing here names a forum engine."""

@@ -1,0 +1,1 @@
+"""HTML and a profile in, typed records out."""

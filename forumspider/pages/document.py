@@ -1,0 +1,37 @@
+"""A fetched page, parsed at most once."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from selectolax.lexbor import LexborHTMLParser
+
+from forumspider.routes import Route
+from forumspider.urls import resolve
+
+
+@dataclass(eq=False)
+class Document:
+    url: str
+    """Where the page was found, after redirects."""
+    text: str
+    fetched_at: datetime | None = None
+    """The response's own time, with an offset. Relative times are read against it."""
+
+    @cached_property
+    def tree(self) -> LexborHTMLParser:
+        return LexborHTMLParser(self.text)
+
+    @cached_property
+    def base(self) -> str:
+        base = self.tree.head and self.tree.head.css_first("base[href]")
+        return (base and resolve(self.url, base.attrs.get("href") or "")) or self.url
+
+    def link(self, href: str | None) -> str | None:
+        """The absolute http(s) URL that `href` leads to, if it leads to one."""
+        return None if href is None else resolve(self.base, href)
+
+
+Fetch = Callable[[Route], Awaitable[Document]]
+"""Raises PageError for one page, and CrawlError when the whole site must be left."""

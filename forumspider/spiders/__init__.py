@@ -1,0 +1,1 @@
+"""Spiders start visits and carry their requests."""

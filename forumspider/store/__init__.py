@@ -1,0 +1,1 @@
+"""Small protocols, on SQLite and MongoDB."""

@@ -1,0 +1,1 @@
+"""One pass over one site: what to fetch, what changed, and how it went."""
