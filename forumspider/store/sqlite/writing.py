@@ -1,0 +1,99 @@
+"""Batches into rows, within the caller's transaction."""
+
+from collections.abc import Sequence
+from sqlite3 import Connection
+
+from msgspec import json
+
+from forumspider.store.records import Batch
+from forumspider.store.rows import (
+    author_key,
+    content_digest,
+    thread_state,
+    unseen_posts,
+    wall_clock,
+)
+
+_encode = json.Encoder().encode
+
+# JSON is bound as bytes and cast, which spares decoding it only for SQLite to encode it again.
+_POST = """
+    INSERT INTO posts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, CAST(? AS TEXT))
+    ON CONFLICT (site_id, id) DO UPDATE SET
+        change = CASE digest WHEN excluded.digest THEN change ELSE excluded.change END,
+        thread_id = excluded.thread_id, position = excluded.position,
+        author_key = excluded.author_key, posted_at = excluded.posted_at,
+        deleted = excluded.deleted, digest = excluded.digest, data = excluded.data"""
+
+
+def write_batches(connection: Connection, batches: Sequence[Batch]) -> None:
+    _write_posts(connection, batches)
+    _write_threads(connection, batches)
+    connection.executemany(
+        "REPLACE INTO boards VALUES (?, ?, CAST(? AS TEXT))",
+        [(batch.site_id, board.id, _encode(board)) for batch in batches for board in batch.boards],
+    )
+    for batch in batches:
+        if site := batch.site:
+            connection.execute(
+                "REPLACE INTO sites VALUES (?, CAST(? AS TEXT))", (site.id, _encode(site))
+            )
+            connection.executemany(
+                "INSERT OR IGNORE INTO site_keys VALUES (?, ?)",
+                [(key, site.id) for key in site.keys],
+            )
+        if run := batch.run:
+            connection.execute(
+                "REPLACE INTO runs VALUES (?, ?, ?, CAST(? AS TEXT))",
+                (batch.site_id, run.id, run.started_at.timestamp(), _encode(run)),
+            )
+
+
+def _write_posts(connection: Connection, batches: Sequence[Batch]) -> None:
+    posts = {(batch.site_id, post.id): post for batch in batches for post in batch.posts}
+    if not posts:
+        return
+    [(last_change,)] = connection.execute("SELECT last_change FROM meta")
+    connection.execute("UPDATE meta SET last_change = ?", (last_change + len(posts),))
+    rows = (
+        (
+            change,
+            site_id,
+            post_id,
+            post.thread_id,
+            post.position,
+            post.author and author_key(post.author),
+            post.time and wall_clock(post.time.at),
+            int(post.deleted_at is not None),
+            content_digest(post),
+            _encode(post),
+        )
+        for change, ((site_id, post_id), post) in enumerate(posts.items(), last_change + 1)
+    )
+    connection.executemany(_POST, rows)
+
+
+def _write_threads(connection: Connection, batches: Sequence[Batch]) -> None:
+    threads = {(batch.site_id, thread.id): thread for batch in batches for thread in batch.threads}
+    rows = (
+        (
+            *key,
+            thread.board_id,
+            int(thread.owed),
+            *thread_state(thread),
+            unseen_posts(thread),
+            _encode(thread),
+        )
+        for key, thread in threads.items()
+    )
+    connection.executemany(
+        "REPLACE INTO threads VALUES (?, ?, ?, ?, ?, ?, ?, CAST(? AS TEXT))", rows
+    )
+    connection.executemany(
+        "INSERT OR IGNORE INTO thread_keys VALUES (?, ?, ?)",
+        (
+            (site_id, key, thread_id)
+            for (site_id, thread_id), thread in threads.items()
+            for key in thread.keys
+        ),
+    )
