@@ -1,0 +1,1 @@
+"""Invented looks for the test forum, one to a file."""
