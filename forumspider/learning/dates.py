@@ -1,0 +1,118 @@
+"""Learns the language of a site's dates, and the order of their numbers."""
+
+import re
+from collections import Counter
+from datetime import date, datetime, timedelta
+from itertools import pairwise
+
+from forumspider.pages.dates import DateFormat, DateReader, Order
+from forumspider.pages.dates.finder import LONGEST_TEXT, languages_using
+from forumspider.pages.dates.grammar import layouts_in
+from forumspider.pages.dates.languages import COMMON, all_languages, language_of
+from forumspider.pages.dates.layout import Layout
+from forumspider.pages.dates.lexicon import lexicon_for
+from forumspider.pages.dates.reader import usual_order
+from forumspider.pages.dates.resolver import day_in_order
+from forumspider.pages.dates.tokens import folded_tokens
+
+_ORDERS: tuple[Order, ...] = ("dmy", "mdy", "ymd")
+_NUMBER = re.compile(r"\d+")
+_SPELLED_DATE = re.compile(r"\b\d\d?\.? [^\d\s]{3,}(?: [^\d\s]+)?,? (?:19|20)\d\d\b")
+_LONGEST_DATE_LINE = 80
+_SAMPLE = 30
+_MOST_RIVALS = 4
+
+
+def guess_language(html_lang: str | None, texts: list[str]) -> str | None:
+    """The language that reads the page's dates best. `html_lang` wins a tie."""
+    declared = language_of(html_lang)
+    shapes = {
+        _NUMBER.sub("0", text): text
+        for text in texts
+        if len(text) <= _LONGEST_DATE_LINE and _NUMBER.search(text)
+    }
+    lines = list(shapes.values())
+    best = _best_reader(declared, lines, COMMON)
+    reader = DateReader(DateFormat(language=best))
+    unread = [line for line in lines if _SPELLED_DATE.search(line) and not reader.find(line)]
+    if len(unread) > sum(1 for line in lines if reader.find(line)):
+        return _best_reader(best, unread, all_languages())
+    return best
+
+
+def _best_reader(declared: str | None, lines: list[str], among: tuple[str, ...]) -> str | None:
+    votes: Counter[str] = Counter()
+    sample: list[str] = []
+    for line in lines:
+        codes = languages_using(folded_tokens(line), among)
+        if codes and declared not in codes and len(sample) < _SAMPLE:
+            votes.update(codes)
+            sample.append(line)
+    if not sample:
+        return declared
+    rivals = [code for code, _ in votes.most_common(_MOST_RIVALS)]
+    gains = {code: _text_read(code, sample) for code in (declared, *rivals)}
+    best = max(gains, key=gains.__getitem__)
+    if best == declared:
+        return declared
+    # The rival must also do better on the lines that speak for the declared language.
+    return best if _text_read(best, lines) > _text_read(declared, lines) else declared
+
+
+def _text_read(code: str | None, lines: list[str]) -> int:
+    """How much of the lines a language explains. Only whole dates count."""
+    lexicon = lexicon_for(code)
+    found = (layouts_in(line[:LONGEST_TEXT], lexicon)[:1] for line in lines)
+    return sum(best.end - best.start for top in found for best in top if best.rank >= 3)
+
+
+def learn_format(
+    series: list[list[str]],
+    now: datetime | None,
+    language: str | None,
+    locale_hint: str | None = None,
+) -> DateFormat:
+    """Each series is one page's times, in page order. `locale_hint` is a tag such as "en-GB"."""
+    reader = DateReader(DateFormat(language=language))
+    pages = [
+        [(text, found) for text in texts if (found := reader.layout(text))] for texts in series
+    ]
+    numbered = [layout for page in pages for _, layout in page if layout.numbers]
+    if not numbered:
+        return DateFormat(language=language)
+    separator = Counter(layout.separator for layout in numbered).most_common(1)[0][0]
+    same_language = language in (None, "en") or language_of(locale_hint) == language
+    usual = usual_order(locale_hint if locale_hint and same_language else language, separator)
+    faults = {order: _faults(pages, order, now, reader) for order in _ORDERS}
+    fewest = min(fault[:2] for fault in faults.values())
+    left = [order for order in _ORDERS if faults[order][:2] == fewest]
+    if len(left) == 1:
+        return DateFormat(language=language, order=left[0])
+    order = usual if usual in left else "mdy" if usual == "ymd" and "mdy" in left else left[0]
+    closest = min(left, key=lambda each: faults[each][2])
+    if faults[closest][2] * 10 < faults[order][2] and separator != ".":
+        order = closest
+    return DateFormat(language=language, order=order, order_guessed=True)
+
+
+def _faults(
+    pages: list[list[tuple[str, Layout]]], order: Order, now: datetime | None, reader: DateReader
+) -> tuple[int, int, int]:
+    """Dates that cannot be, steps against their page's direction, and days between neighbours."""
+    impossible = unsorted = distance = 0
+    latest = (now + timedelta(days=1)).date() if now else None
+    for page in pages:
+        days: list[date] = []
+        for text, layout in page:
+            if layout.numbers:
+                day = day_in_order(text, layout, order, latest or date(2068, 12, 31))
+                impossible += day is None or (latest is not None and day > latest)
+            else:
+                moment = reader.read(text, now)
+                day = moment.at.date() if moment else None
+            if day:
+                days.append(day)
+        steps = [(later - earlier).days for earlier, later in pairwise(days)]
+        unsorted += min(sum(step > 0 for step in steps), sum(step < 0 for step in steps))
+        distance += sum(abs(step) for step in steps)
+    return impossible, unsorted, distance

@@ -1,0 +1,61 @@
+"""Times that a page gives for machines: ISO 8601, RFC 2822 and epoch numbers."""
+
+import re
+from collections.abc import Mapping
+from datetime import UTC, datetime
+
+from forumspider.pages.dates.calendars import FIRST_YEAR, LAST_YEAR
+from forumspider.pages.dates.finder import finder_for
+from forumspider.pages.dates.layout import STRONG
+from forumspider.pages.dates.lexicon import DAY, MINUTE
+from forumspider.pages.moment import Moment
+
+MACHINE = (
+    *("datetime", "data-time", "data-timestamp", "data-datetime", "data-date", "data-utc"),
+    *("data-epoch", "data-unix", "data-livestamp", "data-timeago", "data-ts", "data-created-at"),
+    *("unixtime", "timestamp", "ts"),
+)
+"""Named for a time, so a bare number in one is an epoch."""
+LABELS = ("content", "title", "data-original-title", "data-title", "data-tooltip", "aria-label")
+"""May hold anything."""
+NAMES = frozenset(MACHINE + LABELS)
+SELECTOR = ",".join(f"[{name}]" for name in MACHINE + LABELS)
+
+_EPOCH = re.compile(r"([6-9]\d{8}|[12]\d{9})(?:\d{3}|\d{6}|\.\d+)?", re.A)
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(:\d\d)?[-+:.\dZ]*)?", re.A)
+
+
+def exact_value(name: str, value: str) -> Moment | None:
+    """An epoch or ISO 8601 value. It has an offset only if it states one."""
+    if match := _ISO.fullmatch(value):
+        try:
+            at = datetime.fromisoformat(value)
+        except ValueError:
+            return None
+        # Year 1 and the start of the epoch are what software writes for "never".
+        if not FIRST_YEAR < at.year <= LAST_YEAR:
+            return None
+        precision = 1 if match[1] else MINUTE if len(value) > len("2026-03-04") else DAY
+        return Moment(at.replace(microsecond=0) if at.microsecond else at, precision)
+    if name in MACHINE and (match := _EPOCH.fullmatch(value)):
+        return Moment(datetime.fromtimestamp(int(match[1]), UTC), 1)
+    return None
+
+
+def fills(value: str, start: int, end: int) -> bool:
+    """A label is a time only if it says little else: a link's title may quote a whole post."""
+    return len(value) - (end - start) <= 24
+
+
+def machine_date(attributes: Mapping[str, str | None]) -> bool:
+    """Whether an element with these attributes carries a date in one of them."""
+    for name in NAMES.intersection(attributes):
+        value = (attributes[name] or "").strip()
+        if not 6 <= len(value) <= 80:
+            continue
+        if exact_value(name, value):
+            return True
+        for layout in finder_for(None).layouts(value)[:1]:
+            if layout.rank >= STRONG and not layout.ago and fills(value, layout.start, layout.end):
+                return True
+    return False
