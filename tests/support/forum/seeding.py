@@ -34,7 +34,8 @@ def generate(
     started = []
     for number, at in _history(forum, threads, replies, days):
         if number == len(started):
-            board = homes[number % len(homes)]
+            # Each lap starts one board on, or all long threads would fall to the same board.
+            board = homes[sum(divmod(number, len(homes))) % len(homes)]
             started.append(forum.new_thread(board, at=at))
         else:
             _reply(forum, started[number], at, oddities)
