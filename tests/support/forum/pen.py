@@ -92,7 +92,8 @@ class Pen:
         entries += [("latest", "Latest")] * self.settings.latest_list
         entries += [("search", "Search"), ("members", "Members"), ("help", "Help")]
         entries += [("login", "Log in"), ("logout", "Log out")]
-        return [self.button(kind, word) for kind, word in entries]
+        others = [f'<a href="{href}">{text}</a>' for text, href in self.settings.neighbours.items()]
+        return [self.button(kind, word) for kind, word in entries] + others
 
     def crumbs(self, board):
         trail = [self.button("home", "Home")]

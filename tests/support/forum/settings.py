@@ -23,6 +23,8 @@ class Settings:
     """ "menu" and "blog" name no board in the page's body; "latest" lists all threads."""
     folder: str = "/"
     """Where the forum lives."""
+    neighbours: dict[str, str] = field(default_factory=dict)
+    """Menu entries that lead out of the forum: label and href."""
     links: Literal["rooted", "relative", "base"] = "rooted"
     """`/forum/x`, `../x`, or `./x` under a <base>."""
     threads_per_page: int = 8

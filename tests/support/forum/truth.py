@@ -63,6 +63,7 @@ def _compare(site, post, record):
     return {
         "text": (_squeeze(record["text"]), _squeeze(post.text)),
         "quotes": (quotes, [(post.quoted.name, post.quote)] if post.quoted else []),
+        "quoted_text": ([text for _, text in quotes], [post.quote] if post.quoted else []),
         "author": (record["author"], post.name),
         "posted_at": _times(
             record["posted_at"], post.at.astimezone(ZoneInfo(site.settings.timezone))
