@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.crawling import Crawler
 
+pytest_plugins = ["tests.support.mongo"]
+
 
 @pytest.fixture(scope="session", autouse=True)
 def _keep_away_from_the_users_store(tmp_path_factory):

@@ -18,7 +18,7 @@ def by_default(tmp_path_factory):
     return cache(lambda name: lab.visits(Crawler(tmp_path_factory.mktemp(name)), name))
 
 
-# Under `-n N --dist loadgroup`, the readers of `by_default` share a process.
+# Under `-n N --dist loadgroup`, tests that read the same visits share a process.
 shares_visits = pytest.mark.xdist_group("lab")
 
 
@@ -61,6 +61,26 @@ def test_updates(by_default, name):
 @shares_visits
 def test_median_updates(by_default):
     check_medians([by_default(name) for name in lab.SITES])
+
+
+@pytest.fixture(scope="module")
+def on_mongodb(tmp_path_factory, mongo_server):
+    def visits(name):
+        return lab.visits(Crawler(tmp_path_factory.mktemp(name), mongo_server.new_url()), name)
+
+    return cache(visits)
+
+
+@shares_visits
+@pytest.mark.parametrize("name", SMALL_SITES)
+def test_on_mongodb(on_mongodb, name):
+    check_first_visit(on_mongodb(name)["first"], exact=0.99, effort=1.10)
+    check_updates(on_mongodb(name))
+
+
+@shares_visits
+def test_median_updates_on_mongodb(on_mongodb):
+    check_medians([on_mongodb(name) for name in SMALL_SITES])
 
 
 @pytest.mark.parametrize("name", SMALL_SITES)

@@ -12,7 +12,7 @@ from tempfile import TemporaryFile
 
 ROOT = Path(__file__).parents[2]
 SCRAPY = [sys.executable, "-m", "scrapy"]
-FORUMSPIDER = [sys.executable, "-c", "from forumspider.cli import main; raise SystemExit(main())"]
+FORUMSPIDER = [sys.executable, "-m", "forumspider"]
 NO_DELAYS = {"DOWNLOAD_DELAY": 0, "AUTOTHROTTLE_ENABLED": 0, "CONCURRENT_REQUESTS_PER_DOMAIN": 8}
 
 
