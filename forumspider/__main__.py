@@ -1,0 +1,3 @@
+from forumspider.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""What a person sees: log lines, progress and the closing summary."""

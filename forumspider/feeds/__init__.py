@@ -1,0 +1,1 @@
+"""Feeds of the posts that are new or changed."""

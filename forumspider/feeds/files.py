@@ -1,0 +1,60 @@
+"""Feed files that never destroy an earlier feed."""
+
+import logging
+import os
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+from typing import IO, Any
+
+from scrapy import Spider
+from scrapy.extensions.feedexport import FileFeedStorage
+
+logger = logging.getLogger(__name__)
+
+_WHOLE_DOCUMENTS = ("json", "xml")
+_LINES = ("jsonlines", "jsonl", "jl", "csv")
+
+
+def keep_earlier(path: Path) -> Path | None:
+    """Rename a file that holds something after the time it was last written."""
+    if not _holds_something(path):
+        return None
+    path = path.resolve()
+    date = f"{datetime.fromtimestamp(path.stat().st_mtime):%Y-%m-%dT%H%M%S}"
+    marks = (f"{date}-{number}" if number > 1 else date for number in count(1))
+    names = (path.with_name(f"{path.stem}.{mark}{path.suffix}") for mark in marks)
+    return path.rename(next(name for name in names if not name.exists()))
+
+
+def _holds_something(path: Path) -> bool:
+    return path.is_file() and path.stat().st_size > 0 and not path.is_relative_to("/dev")
+
+
+class KeepingFileStorage(FileFeedStorage):
+    def __init__(self, uri: str, *, feed_options: dict[str, Any] | None = None) -> None:
+        super().__init__(uri, feed_options=feed_options)
+        options = feed_options or {}
+        self._format = None if options.get("postprocessing") else options.get("format")
+
+    def open(self, spider: Spider) -> IO[bytes]:
+        path = Path(self.path)
+        # A second JSON or XML document after the first would make both unreadable.
+        replaces = self.write_mode == "wb" or (
+            self.write_mode == "ab" and self._format in _WHOLE_DOCUMENTS
+        )
+        if replaces and (kept := keep_earlier(path)):
+            logger.info("The earlier feed is kept as %s", kept)
+        file = super().open(spider)
+        if self._format in _LINES and _ends_in_mid_line(path):
+            file.write(b"\n")
+        return file
+
+
+def _ends_in_mid_line(path: Path) -> bool:
+    """As after a kill, or an editor that leaves off the last line end."""
+    if not _holds_something(path):
+        return False
+    with path.open("rb") as file:
+        file.seek(-1, os.SEEK_END)
+        return file.read() not in b"\n\0"

@@ -1,0 +1,153 @@
+"""A visit's `fetch`: every route ends in a Document, a PageError or a CrawlError."""
+
+import asyncio
+from urllib.parse import urljoin, urlsplit
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+from twisted.python.failure import Failure
+from w3lib.url import safe_url_string
+
+from forumspider.failures import CrawlError, Outcome, PageError
+from forumspider.fetching.answers import WallError, document_from
+from forumspider.fetching.downloader import host_for
+from forumspider.fetching.errors import download_error
+from forumspider.fetching.guest import Guest, request_for
+from forumspider.fetching.walls import Kind
+from forumspider.pages.document import Document
+from forumspider.routes import Route
+
+FAILURES_IN_A_ROW = 3
+"""After so many, the fault may be the site's and not the pages'."""
+WALLS_IN_A_ROW = 10
+"""After so many the site is left, even if a cache still serves its front page."""
+THROTTLED_TRIES = 4
+
+_CURES = {
+    Outcome.BLOCKED: "Blocked: {}; ask the forum's owner to let forumspider in, or try much later.",
+    Outcome.LOGIN_NEEDED: "Login needed: {}; give fresh cookies with -a cookies=FILE.",
+    Outcome.UNREACHABLE: "Unreachable: {}; run the same command again later.",
+}
+
+
+class Fetcher:
+    """To tell a page's trouble from the site's, it asks again for a page that once worked."""
+
+    def __init__(self, crawler: Crawler, address: str) -> None:
+        self.guest = Guest(_host(address))
+        self._crawler = crawler
+        self._witness: Route | None = None
+        self._asking = asyncio.Lock()
+        self._failures = self._walls = 0
+        self._left: CrawlError | None = None
+
+    def set_rate(self, rate: float) -> None:
+        self.guest.rate = rate
+
+    async def fetch(self, route: Route) -> Document:
+        try:
+            document = await self._judged(route)
+        except PageError as error:
+            self._count(error)
+            raise
+        self._witness = self._witness or route
+        self.guest.answered = True
+        self._failures = self._walls = 0
+        return document
+
+    async def _judged(self, route: Route) -> Document:
+        try:
+            return await self._get(route)
+        except WallError as error:
+            if error.document is None:
+                await self._met_wall(error)
+            elif await self._says_the_same_elsewhere(error):
+                raise self._leave(error) from error
+            else:
+                return error.document
+            raise
+        except PageError as error:
+            self._failures += error.status not in (404, 410)
+            if self._failures >= FAILURES_IN_A_ROW:
+                await self._check_site()
+            raise
+
+    async def _get(self, route: Route, tries: int = THROTTLED_TRIES) -> Document:
+        if self._left:
+            raise self._left
+        try:
+            request = request_for(route, self.guest)
+            response = await self._crawler.engine.download_async(request)
+        except CrawlError:
+            raise
+        except PageError as error:
+            if error.url == route.url:
+                raise
+            raise PageError(route.url, error.reason, error.status, error.outcome) from error
+        except Exception as error:
+            raise download_error(route.url, error, self._crawler.settings) from error
+        try:
+            return document_from(route.url, response)
+        except WallError as error:
+            throttled = error.wall.kind is Kind.THROTTLE and not error.document
+            if not throttled or response.status == 429 or tries == 1:
+                raise
+        host_for(self._crawler, request).pause(None, self.guest.rate)
+        return await self._get(route, tries - 1)
+
+    async def _met_wall(self, error: WallError) -> None:
+        self._walls += 1
+        if self._witness is None or self._walls >= WALLS_IN_A_ROW:
+            raise self._leave(error) from error
+        self._failures = FAILURES_IN_A_ROW
+        await self._check_site()
+
+    async def _check_site(self) -> None:
+        async with self._asking:
+            if self._witness is None or self._failures < FAILURES_IN_A_ROW:
+                return
+            failure = await self._trouble_with(self._witness)
+            if failure and not (isinstance(failure, WallError) and failure.document):
+                raise self._leave(failure) from failure
+            self._failures = 0
+
+    async def _says_the_same_elsewhere(self, error: WallError) -> bool:
+        assert error.document is not None
+        elsewhere = self._witness or Route(urljoin(error.document.url, "./"))
+        if elsewhere.url in (error.url, error.document.url):
+            return True
+        failure = await self._trouble_with(elsewhere)
+        return isinstance(failure, WallError) and failure.wall.same_as(error.wall)
+
+    async def _trouble_with(self, route: Route) -> PageError | None:
+        try:
+            await self._get(route)
+        except PageError as error:
+            return error
+        return None
+
+    def _leave(self, error: PageError) -> CrawlError:
+        outcome = error.outcome if error.outcome in _CURES else Outcome.UNREACHABLE
+        site = urlsplit(error.url).netloc
+        cause = f"{site} {error.reason}"
+        if not isinstance(error, WallError):
+            cause = f"{site} has stopped serving its pages ({error.reason})"
+        self._left = self._left or CrawlError(outcome, _CURES[outcome].format(cause))
+        return self._left
+
+    def _count(self, error: PageError) -> None:
+        """For the stats and CLOSESPIDER_ERRORCOUNT."""
+        crawler = self._crawler
+        crawler.stats.inc_value("forum/failed_pages")
+        failure = Failure(error)  # type: ignore[no-untyped-call]
+        crawler.signals.send_catch_log(
+            signals.spider_error, failure=failure, response=None, spider=crawler.spider
+        )
+
+
+def _host(address: str) -> str:
+    url = address.strip() if "://" in address else f"http://{address.strip()}"
+    try:
+        return urlsplit(safe_url_string(url)).hostname or ""
+    except ValueError:
+        return ""

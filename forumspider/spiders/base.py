@@ -1,0 +1,168 @@
+"""What every spider shares: ports for its visits, a clean stop, and the last word."""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator
+from datetime import UTC, datetime
+from typing import Any, Protocol
+
+from scrapy import Spider
+from scrapy.exceptions import CloseSpider
+from scrapy.settings import BaseSettings
+
+from forumspider.console.log import calm_down
+from forumspider.console.progress import Progress
+from forumspider.console.summary import log_summary
+from forumspider.failures import CrawlError, Outcome
+from forumspider.fetching.fetcher import Fetcher
+from forumspider.pipelines.memory import PipelineMemory
+from forumspider.pipelines.store import StorePipeline
+from forumspider.spiders.verdict import Verdict
+from forumspider.visits.ports import Ports
+from forumspider.visits.report import Report
+
+logger = logging.getLogger(__name__)
+
+
+class Running(Protocol):
+    """A visit, as a spider sees it."""
+
+    @property
+    def report(self) -> Report: ...
+
+    async def run(self) -> Report: ...
+
+    def stop(self, reason: str) -> None: ...
+
+
+class VisitSpider(Spider):
+    """Subclasses choose which visits start, in `main`. Any number may run side by side."""
+
+    endless = False
+    """Runs until it is told to stop, so that a signal is no interruption and no visit its last."""
+    outcome: Outcome | None = None
+    """Set once the spider has closed, unless it crashed."""
+    message = ""
+    memory: PipelineMemory
+
+    def __init__(self, **arguments: str) -> None:
+        super().__init__()
+        # scrapyd adds `_job`.
+        self.arguments = {name: value for name, value in arguments.items() if name[:1] != "_"}
+        self._verdict = Verdict()
+        self._visits: dict[Running, bool] = {}
+        """Whether each is quiet."""
+        self._pipeline: StorePipeline | None = None
+        self._main: asyncio.Task[None] | None = None
+        self._stopped = False
+
+    @classmethod
+    def update_settings(cls, settings: BaseSettings) -> None:
+        super().update_settings(settings)
+        calm_down(settings)
+
+    def check_arguments(self) -> None:
+        """Raises CrawlError before the store or a feed is touched."""
+
+    async def main(self) -> None:
+        """Run the visits. It is cancelled when the crawl must stop."""
+        raise NotImplementedError
+
+    def ports(self, address: str) -> Ports:
+        """For one visit. `address` is the site as its user gave it."""
+        fetcher = Fetcher(self.crawler, address)
+        return Ports(
+            fetch=fetcher.fetch,
+            memory=self.memory,
+            now=lambda: datetime.now(UTC),
+            set_rate=fetcher.set_rate,
+            # More than the host allows at once, so that a page that backs off holds up no other.
+            width=2 * self.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"),
+        )
+
+    async def attend(self, visit: Running, *, quiet: bool = False) -> Report:
+        """Run a visit. Unless `quiet`, it is shown, summed up and counted in the exit code."""
+        began = time.monotonic()
+        self._visits[visit] = quiet
+        try:
+            await visit.run()
+            if not quiet:
+                self._verdict.add(visit.report)
+            return visit.report
+        finally:
+            del self._visits[visit]
+            if not quiet:
+                self._progress.finished.add(visit.report)
+                log_summary(visit.report, time.monotonic() - began)
+
+    async def start(self) -> AsyncIterator[Any]:
+        work = asyncio.create_task(self._work())
+        try:
+            # Scrapy cancels `start` to close the spider, but the visits have last things to store.
+            await asyncio.shield(work)
+        except asyncio.CancelledError:
+            limited = self.crawler.crawling
+            self._verdict.interrupted = not (limited or self.endless)
+            self._stop("a limit was reached" if limited else "it was interrupted")
+            raise
+        if self._verdict.outcome is not Outcome.COMPLETE:
+            raise CloseSpider(self._verdict.outcome.name.lower(), error=True)
+        return
+        yield
+
+    async def _work(self) -> None:
+        pipeline, work = self.crawler.get_item_pipeline(StorePipeline), asyncio.current_task()
+        assert pipeline is not None and work is not None
+        try:
+            self.check_arguments()
+            await pipeline.open(work, on_failure=lambda: self._stop("the store failed"))
+            self._pipeline, self.memory = pipeline, PipelineMemory(self.crawler, pipeline)
+            logger.info("Storing in %s", pipeline.store.location)
+            try:
+                await self._run_main()
+            finally:
+                await pipeline.flush()
+        except CrawlError as error:
+            self._verdict.error = error
+        except Exception:
+            self._verdict.crashed = True
+            logger.exception("The crawl ended on a fault in forumspider itself.")
+
+    async def _run_main(self) -> None:
+        self._progress = Progress(self.settings, self._shown_reports)
+        self._main = asyncio.create_task(self.main())
+        if self._stopped:
+            self._main.cancel()
+        showing = asyncio.create_task(self._progress.show(bar=not self.endless))
+        await asyncio.wait([self._main])
+        showing.cancel()
+        await asyncio.wait([showing])
+        if not self._main.cancelled():
+            self._main.result()
+
+    def _shown_reports(self) -> list[Report]:
+        return [visit.report for visit, quiet in self._visits.items() if not quiet]
+
+    def _stop(self, reason: str) -> None:
+        if self._stopped:
+            return
+        self._stopped = True
+        for visit in self._visits:
+            visit.stop(reason)
+        if self._main:
+            self._main.cancel()
+
+    def closed(self, reason: str) -> None:
+        if self._verdict.crashed:
+            return
+        self._verdict.limit = reason if reason.startswith(("closespider_", "memusage_")) else None
+        self.outcome, self.message = self._verdict.outcome, self._verdict.message
+        self.crawler.stats.set_value("forum/outcome", self.outcome.name.lower())
+        if self._pipeline and not self._pipeline.failure and self._progress.finished.pages:
+            logger.info("Stored in %s", self._pipeline.store.location)
+            if feeds := self._pipeline.announcer.feeds:
+                logger.info("New and changed posts are in %s", ", ".join(feeds.uris))
+        if self.message:
+            levels = {Outcome.COMPLETE: logging.INFO, Outcome.PARTIAL: logging.WARNING}
+            logger.log(levels.get(self.outcome, logging.ERROR), "%s", self.message)
