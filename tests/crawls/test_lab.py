@@ -23,7 +23,7 @@ shares_visits = pytest.mark.xdist_group("lab")
 
 
 def check_first_visit(visit, *, exact, effort):
-    assert visit.result.code == 0, visit.result
+    assert visit.result.code == 0, visit.result.output
     assert visit.coverage >= 0.995
     assert visit.exact >= exact
     assert (visit.duplicates, visit.junk) == (0, 0)
@@ -32,9 +32,9 @@ def check_first_visit(visit, *, exact, effort):
 
 def check_updates(visits):
     quiet, next_day = visits["quiet"], visits["next day"]
-    assert (quiet.result.code, quiet.result.records) == (0, []), quiet.result
+    assert (quiet.result.code, quiet.result.records) == (0, []), quiet.result.output
     assert quiet.requests <= 8
-    assert next_day.result.code == 0, next_day.result
+    assert next_day.result.code == 0, next_day.result.output
     assert next_day.coverage == 1
     assert next_day.exact >= 0.95
     assert (next_day.old, next_day.duplicates, next_day.junk) == (0, 0, 0)

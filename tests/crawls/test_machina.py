@@ -16,13 +16,13 @@ def machina(tmp_path):
 def test_crawl_and_updates(crawler, machina):
     forum = machina.forum
     first = crawler.crawl(machina.url, timezone="America/New_York")
-    assert first.code == 0, first
+    assert first.code == 0, first.output
     assert not machina.differences(first.records)
     assert not [page for page in machina.pages if "/member/" in page or "/accounts/" in page]
 
     machina.clear_log()
     quiet = crawler.crawl(machina.url)
-    assert (quiet.code, quiet.records) == (0, []), quiet
+    assert (quiet.code, quiet.records) == (0, []), quiet.output
     assert len(machina.pages) <= 2
 
     new = next_day(forum)
@@ -32,7 +32,7 @@ def test_crawl_and_updates(crawler, machina):
     new += [forum.reply(renamed, author=GUESTS[0]), forum.reply(moved, "")]
     machina.sync()
     update = crawler.crawl(machina.url)
-    assert update.code == 0, update
+    assert update.code == 0, update.output
     assert not machina.differences(update.records, set(new) & set(machina.public_posts))
     assert not machina.differences(crawler.export().records)
 
@@ -44,6 +44,6 @@ def test_a_full_crawl_finds_edits_and_deletions(crawler, machina):
     machina.forum.delete(deleted)
     machina.sync()
     full = crawler.crawl(machina.url, full=1)
-    assert full.code == 0, full
+    assert full.code == 0, full.output
     assert not machina.differences(full.records, [edited])
     assert not machina.differences(crawler.export().records)

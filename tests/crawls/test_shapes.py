@@ -25,7 +25,7 @@ def rearrange(forum):
 def crawl(crawler, server):
     server.log.clear()
     result = crawler.crawl(server.url)
-    assert result.code == 0, result
+    assert result.code == 0, result.output
     return result.records
 
 
