@@ -73,7 +73,8 @@ class Site:
         return lists + sum(self.page_of(thread.last) for thread in threads)
 
     def place_of(self, kind, item=None, page=1) -> Place:
-        name = getattr(item, "title", None) or getattr(item, "name", None)
+        named = {"post": getattr(item, "thread", None), "jump": None}.get(kind, item)
+        name = getattr(named, "title", None) or getattr(named, "name", None)
         return Place(kind, item.id if item else 0, page, words.slug(name) if name else "")
 
     def item_at(self, place):

@@ -25,6 +25,8 @@ def differences(site, records, posts=None, *, fields=FIELDS) -> list[str]:
                 lines.append(f"{_name(post)}: {field} is {got!r}, not {right!r}")
     if "thread_url" in fields:
         lines += _thread_url_faults(site, found)
+    if lines:  # pytest shortens a list past reading, but shows a failed test's output whole.
+        print(f"{len(lines)} differences:", *lines[:25], sep="\n  ")
     return lines
 
 
