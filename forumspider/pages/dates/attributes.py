@@ -6,7 +6,6 @@ from datetime import UTC, datetime
 
 from forumspider.pages.dates.calendars import FIRST_YEAR, LAST_YEAR
 from forumspider.pages.dates.finder import finder_for
-from forumspider.pages.dates.layout import STRONG
 from forumspider.pages.dates.lexicon import DAY, MINUTE
 from forumspider.pages.moment import Moment
 
@@ -18,8 +17,8 @@ MACHINE = (
 """Named for a time, so a bare number in one is an epoch."""
 LABELS = ("content", "title", "data-original-title", "data-title", "data-tooltip", "aria-label")
 """May hold anything."""
-NAMES = frozenset(MACHINE + LABELS)
-SELECTOR = ",".join(f"[{name}]" for name in MACHINE + LABELS)
+NAMES = {name: place for place, name in enumerate(MACHINE + LABELS)}
+"""The more reliable first."""
 
 _EPOCH = re.compile(r"([6-9]\d{8}|[12]\d{9})(?:\d{3}|\d{6}|\.\d+)?", re.A)
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(:\d\d)?[-+:.\dZ]*)?", re.A)
@@ -35,6 +34,8 @@ def exact_value(name: str, value: str) -> Moment | None:
         # Year 1 and the start of the epoch are what software writes for "never".
         if not FIRST_YEAR < at.year <= LAST_YEAR:
             return None
+        if name == "data-utc" and at.tzinfo is None:
+            at = at.replace(tzinfo=UTC)
         precision = 1 if match[1] else MINUTE if len(value) > len("2026-03-04") else DAY
         return Moment(at.replace(microsecond=0) if at.microsecond else at, precision)
     if name in MACHINE and (match := _EPOCH.fullmatch(value)):
@@ -42,20 +43,21 @@ def exact_value(name: str, value: str) -> Moment | None:
     return None
 
 
-def fills(value: str, start: int, end: int) -> bool:
-    """A label is a time only if it says little else: a link's title may quote a whole post."""
-    return len(value) - (end - start) <= 24
+def fills(value: str, length: int, has_clock: bool) -> bool:
+    """A label is a time only if it says little else: a link's title may be a post's subject."""
+    return len(value) - length <= (24 if has_clock else 3)
 
 
 def machine_date(attributes: Mapping[str, str | None]) -> bool:
     """Whether an element with these attributes carries a date in one of them."""
-    for name in NAMES.intersection(attributes):
+    for name in attributes.keys() & NAMES.keys():
         value = (attributes[name] or "").strip()
         if not 6 <= len(value) <= 80:
             continue
         if exact_value(name, value):
             return True
-        for layout in finder_for(None).layouts(value)[:1]:
-            if layout.rank >= STRONG and not layout.ago and fills(value, layout.start, layout.end):
+        for found in finder_for(None).layouts(value)[:1]:
+            absolute = found.year or len(found.numbers) == 3 or (found.month and found.clock)
+            if absolute and fills(value, found.end - found.start, found.clock is not None):
                 return True
     return False

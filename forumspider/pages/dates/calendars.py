@@ -3,6 +3,7 @@
 from datetime import date, timedelta
 
 FIRST_YEAR, LAST_YEAR = 1970, 2069
+SOLAR_HIJRI_ERA = 621
 _BUDDHIST_ERA = 543
 _SOLAR_HIJRI_YEARS = range(1370, 1449)
 _NOWRUZ_1370 = date(1991, 3, 21)

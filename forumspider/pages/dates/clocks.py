@@ -12,6 +12,8 @@ _SIGNS = ("+", "-")
 def clock_at(tokens: list[Token], at: int) -> tuple[Clock, int] | None:
     """The clock that starts at a token, and the index of the token after it."""
     meridiem = tokens[at].word.meridiem
+    if tokens[at].word.twelve:
+        return Clock(None, meridiem=meridiem), at + 1
     if meridiem is not None:
         at += 1 + (tokens[at + 1].text == ".")
     if not 1 <= tokens[at].digits <= 2:
@@ -66,4 +68,4 @@ def _offset_end(tokens: list[Token], at: int, clock: Clock) -> int | None:
             not named and exact and (clock.second or sign.text == "+")
         ):
             return at + named + (4 if has_minutes else 2)
-    return at + 1 if named and sign.text != "+" else None
+    return at + 1 if named and (sign.text != "+" or tokens[at].text == "z") else None

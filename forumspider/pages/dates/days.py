@@ -6,7 +6,7 @@ from forumspider.pages.dates.lexicon import DAY, YEAR
 from forumspider.pages.dates.scanner import Token
 
 _SEPARATORS = ("-", "/", ".")
-_BETWEEN = frozenset([*_SEPARATORS, ",", "،", "º", "°"])
+_BETWEEN = frozenset([*_SEPARATORS, ",", "،", "º", "°", "׳"])
 
 
 def date_at(tokens: list[Token], at: int) -> Found | None:
@@ -27,14 +27,14 @@ def _all_numbers(tokens: list[Token], at: int) -> Found | None:
     dotted = mark.text == "."
     if not mark.glued or not (second.glued or dotted):
         return None
-    whole = second_mark.text == mark.text and third.digits and tokens[at + 5].text != ":"
+    whole = second_mark.text == mark.text and third.digits and not _is_hour(tokens, at + 4)
     if not whole:
         if first.digits == 4:
             return None
         yearless = Layout(numbers=(first.span, second.span), separator=mark.text)
         return yearless, at + 3 + (dotted and second_mark.text == ".")
     after, beyond = tokens[at + 5 : at + 7]
-    if after.text == mark.text and beyond.digits and beyond.glued and tokens[at + 7].text != ":":
+    if after.text == mark.text and beyond.digits and beyond.glued and not _is_hour(tokens, at + 6):
         return None  # An address, a version or a serial number.
     if first.digits == 4:
         layout = Layout(first.span, second.span, third.span, rank=STRONG)
@@ -71,7 +71,9 @@ def _month_first(tokens: list[Token], at: int) -> Found | None:
     day_at = _skip(tokens, end)
     if _is_day(tokens, day_at):
         layout.day = tokens[day_at].span
-        return _with_year(tokens, layout, _after_day(tokens, day_at))
+        found = _with_year(tokens, layout, _after_day(tokens, day_at))
+        like_a_name = tokens[day_at].glued and tokens[day_at - 1].word.month and not layout.year
+        return None if like_a_name and tokens[at].text.isascii() else found
     layout, end = _with_year(tokens, layout, end)
     layout.rank = WEAK
     return (layout, end) if layout.year else None
@@ -113,7 +115,12 @@ def _with_year(tokens: list[Token], layout: Layout, end: int) -> Found:
 
 
 def _is_day(tokens: list[Token], at: int) -> bool:
-    return 1 <= tokens[at].digits <= 2 and not (tokens[at + 1].text == ":" and tokens[at + 2].glued)
+    return 1 <= tokens[at].digits <= 2 and not _is_hour(tokens, at)
+
+
+def _is_hour(tokens: list[Token], at: int) -> bool:
+    hour, colon, minute = tokens[at : at + 3]
+    return hour.digits <= 2 and colon.text == ":" and minute.digits == 2 and minute.glued
 
 
 def _after_day(tokens: list[Token], at: int) -> int:
@@ -132,6 +139,7 @@ def _skip(tokens: list[Token], at: int) -> int:
     for index in range(at, at + 3):
         token = tokens[index]
         is_month = token.word.month or token.word.month_number
-        if is_month or not (token.text in _BETWEEN or token.word.filler):
+        opens_month = token.text == "'" and tokens[index + 1].word.month
+        if is_month or not (token.text in _BETWEEN or token.word.filler or opens_month):
             return index
     return at + 3

@@ -13,6 +13,8 @@ LONGEST_TEXT = 400
 _LONGEST_WITHOUT_DIGITS = 80
 _REMEMBERED = 20_000
 _ZEROED = bytes.maketrans(b"123456789", b"000000000")
+_ENGLISH = ("for", "i", "x", "v", "in", "is", "it", "to", "so", "no", "he", "me", "my", "do", "or")
+"""Date words in some language, but far more often English."""
 _DIGIT = re.compile(r"\d")
 _ALL_NUMBERS = re.compile(r"\d[-./] ?\d\d?(?:[-./] ?\d|\W+\d\d?:\d)")
 _CLOCK_OR_YEAR = re.compile(r"\d:\d\d|\b\d\d?\D{3,24}\d{4}\b|\b\d{4}\D{3,16}\d\d?\b")
@@ -77,7 +79,7 @@ def _telling_words(among: tuple[str, ...]) -> dict[str, set[str]]:
             if telling and (parts := phrase_parts(spelling)):
                 token = max(reversed(parts) if word.past else parts, key=len)
                 index.setdefault(token, set()).add(code)
-    for english in lexicon_for(None).words:
+    for english in (*lexicon_for(None).words, *_ENGLISH):
         if english.isascii():
             index.pop(english, None)
     return index

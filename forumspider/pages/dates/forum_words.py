@@ -6,6 +6,8 @@ FORUM_WORDS: dict[str, dict[str, str]] = {
         "about": "about|around|over|almost|nearly|less than|more than|under",
         "am": "a.m.",
         "pm": "p.m.",
+        "noon": "noon",
+        "midnight": "midnight",
         "thursday": "thur|thurs",
         "wednesday": "weds",
         "year": "yrs",
@@ -17,7 +19,8 @@ FORUM_WORDS: dict[str, dict[str, str]] = {
         "2": "a couple of|a couple",
         "3": "a few|few|several",
         "0 second ago": "just now|right now",
-        "0 minute ago": "a moment ago|moments ago|seconds ago|less than a minute ago",
+        "0 minute ago": "a moment ago|moments ago|less than a minute ago",
+        "posted": "posted|submitted|started|created|asked|answered|replied|commented|wrote",
         "aside": "edited|edit|modified|updated|joined|registered|since|join date|seen",
     },
     "de": {
@@ -27,6 +30,7 @@ FORUM_WORDS: dict[str, dict[str, str]] = {
         "1": "eine|einen",
         "3": "wenigen|ein paar|einigen",
         "0 minute ago": "gerade eben|soeben|vor einem moment",
+        "posted": "geschrieben|verfasst|erstellt",
         "aside": "bearbeitet|geändert|registriert|seit",
     },
     "fr": {
@@ -34,6 +38,7 @@ FORUM_WORDS: dict[str, dict[str, str]] = {
         "last": "dernier",
         "3": "quelques",
         "0 minute ago": "à l'instant|il y a un instant",
+        "posted": "posté|publié",
         "aside": "modifié|édité|inscrit|inscription",
     },
     "es": {
@@ -74,7 +79,7 @@ FORUM_WORDS: dict[str, dict[str, str]] = {
     "lt": {"skip": "m|d"},
     "lv": {"skip": "gada|g|plkst"},
     "et": {"skip": "kell"},
-    "id": {"skip": "pukul|pada|jam", "0 minute ago": "baru saja"},
+    "id": {"skip": "pukul|pada|jam", "day": "hari-hari", "0 minute ago": "baru saja"},
     "vi": {"skip": "lúc|năm|ngày|vào", "1": "một", "3": "vài", "0 minute ago": "vừa xong"},
     "he": {"skip": "ב"},
     "fa": {"skip": "ساعت|در", "ago": "قبل|پیش", "am": "ق.ظ|صبح", "pm": "ب.ظ|عصر"},
@@ -90,8 +95,6 @@ FORUM_WORDS: dict[str, dict[str, str]] = {
     },
     "th": {"skip": "พ.ศ.|ค.ศ."},
     "zh": {
-        "am": "凌晨|早上|清晨",
-        "pm": "晚上|傍晚|中午",
         "hour": "个小时|小時|個小時",
         "minute": "分鐘",
         "week": "週",
@@ -100,6 +103,7 @@ FORUM_WORDS: dict[str, dict[str, str]] = {
         "0 day ago": "今日",
         "1 day ago": "昨日",
         "0 minute ago": "剛剛|刚才",
+        "posted": "发表于|發表於|发布于|回复于",
         "aside": "编辑|編輯|注册时间|註冊時間|最后登录",
     },
     "ja": {"month": "ヶ月|ヵ月|カ月|ケ月", "0 minute ago": "たった今"},
@@ -113,8 +117,10 @@ MARKERS = {
     "hour": "时|時|点|點|시",
     "minute": "分|분",
     "second": "秒|초",
+    "am": "上午|凌晨|早上|清晨|午前|오전",
+    "pm": "下午|晚上|傍晚|中午|午後|오후",
 }
-"""They follow the numbers of an East Asian date, and are read whatever the site's language."""
+"""They go with the numbers of an East Asian date, and are read whatever the site's language."""
 
 SOLAR_HIJRI_MONTHS = (
     *("فروردین", "اردیبهشت", "خرداد", "تیر", "مرداد", "شهریور"),

@@ -2,13 +2,14 @@
 
 from forumspider.pages.dates.clocks import clock_at
 from forumspider.pages.dates.days import date_at
-from forumspider.pages.dates.layout import STRONG, WEAK, Found, Layout
+from forumspider.pages.dates.layout import FAIR, STRONG, WEAK, Found, Layout
 from forumspider.pages.dates.lexicon import DAY, YEAR, Lexicon, is_cue
 from forumspider.pages.dates.relative import ago_at
-from forumspider.pages.dates.scanner import EDGE, LOOKAHEAD, UNKNOWN, Token, scan
+from forumspider.pages.dates.scanner import LOOKAHEAD, UNKNOWN, Token, scan
 
 _JOINERS = frozenset(",،.-—@|·•/:()")
 _BOUNDS = frozenset(["", *"·•|»«()[]—-:,"])
+_BULLETS = ("", "·", "•")
 _CLOCK_BONUS = 3
 
 
@@ -18,7 +19,7 @@ def layouts_in(text: str, lexicon: Lexicon) -> list[Layout]:
     ranked: list[tuple[bool, int, int, Layout]] = []
     reached = 0
     for at in range(len(tokens) - LOOKAHEAD):
-        if at == reached - 1 or not _may_start(tokens, at):
+        if not _may_start(tokens, at):
             continue
         found = _day_then_clock(tokens, at) or _clock_then_day(tokens, at) or ago_at(tokens, at)
         if not found or found[1] <= reached or not _stands(text, tokens, at, found):
@@ -54,7 +55,9 @@ def _day_then_clock(tokens: list[Token], at: int) -> Found | None:
     if not (found := _day(tokens, at)):
         return None
     layout, end = found
-    for clock_start in _joined(tokens, end):
+    if layout.month and not layout.day:
+        return found
+    for clock_start in _joined(tokens, end, any_word=layout.rank >= FAIR):
         if timed := clock_at(tokens, clock_start):
             layout.clock, end = timed
             layout.rank += _CLOCK_BONUS
@@ -71,6 +74,8 @@ def _clock_then_day(tokens: list[Token], at: int) -> Found | None:
         return None
     for day_start in _joined(tokens, timed[1]):
         if (found := _day(tokens, day_start)) and not _has_own_clock(tokens, found[1]):
+            if found[0].month and not found[0].day:
+                return None
             found[0].clock = timed[0]
             found[0].rank += _CLOCK_BONUS
             return found
@@ -98,7 +103,7 @@ def _day(tokens: list[Token], at: int) -> Found | None:
     return Layout(weekday=word.weekday, last_week=last), at + 1 + last
 
 
-def _joined(tokens: list[Token], at: int) -> range:
+def _joined(tokens: list[Token], at: int, any_word: bool = False) -> range:
     """Where the next part may start, past words such as "at", marks and a weekday."""
     end = at
     while end < at + 5:
@@ -108,6 +113,7 @@ def _joined(tokens: list[Token], at: int) -> range:
             token.text in _JOINERS
             or token.text in ("（", "）")
             or token.word.filler
+            or (any_word and end < at + 3 and token.is_word and len(token.text) <= 4)
             or token.word.weekday is not None
             or (token.word.unit in (DAY, YEAR) and not token.word.past)
             or (bracketed and not token.digits)
@@ -120,24 +126,28 @@ def _joined(tokens: list[Token], at: int) -> range:
 def _stands(text: str, tokens: list[Token], at: int, found: Found) -> bool:
     """The less a form says, the less may stand beside it."""
     layout, end = found
-    before, after = tokens[at - 1], tokens[end]
     if layout.rank >= STRONG:
         return True
-    if layout.rank >= WEAK:
-        if (
-            after.glued
-            and after.text in (".", ",", "%", "/")
-            and tokens[end + 1].digits
-            and tokens[end + 1].glued
-        ):
-            return False
-        runs_on = after.is_word and not after.word.filler and not after.word.aside
-        return not runs_on or (layout.rank > WEAK and not after.glued) or bool(layout.year)
-    if layout.numbers:
+    if layout.rank < WEAK:
+        return not layout.numbers and _stands_alone(text, tokens, at, found)
+    after, beyond = tokens[end : end + 2]
+    if after.glued and after.text in (".", ",", "/") and beyond.digits and beyond.glued:
         return False
+    counts = after.is_word and not after.word.filler and not after.word.aside
+    return after.text != "%" and (bool(layout.year or layout.numbers) or not counts)
+
+
+def _stands_alone(text: str, tokens: list[Token], at: int, found: Found) -> bool:
+    """For "5h", "yesterday" and "last month", which are also sizes, titles and menu entries."""
+    layout, end = found
+    before, after = tokens[at - 1], tokens[end]
+    lower_case = not text[tokens[at].start : tokens[end - 1].end].lstrip("0123456789 ")[0].isupper()
     if layout.ago and not any(token.word.past for token in tokens[at:end]):
-        alone = before.text in ("", "·", "•") and after.text in ("", "·", "•")
-        return alone and text[tokens[at].start : tokens[end - 1].end].islower()
-    labelled = layout.days_back is not None or tokens[at].end - tokens[at].start > 5
-    opens = before is EDGE or before.text in _BOUNDS or (labelled and at <= 2)
-    return opens and (after.text in _BOUNDS or after.text == "by")
+        return lower_case and before.text in _BULLETS and after.text in _BULLETS
+    if layout.ago and layout.ago[0][1] > DAY and end == at + 1 and not lower_case:
+        return False
+    if after.text == ":" and tokens[end + 1].digits:
+        return False  # "Today: 18" counts posts.
+    return bool(before.text in _BOUNDS or before.word.posted) and (
+        after.text in _BOUNDS or after.text == "by"
+    )

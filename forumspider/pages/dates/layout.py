@@ -4,7 +4,8 @@ from msgspec import Struct
 
 
 class Clock(Struct):
-    hour: slice
+    hour: slice | None
+    """None for "noon" and "midnight", which the meridiem tells apart."""
     minute: slice | None = None
     second: slice | None = None
     meridiem: int | None = None

@@ -30,6 +30,8 @@ class Word(Struct, frozen=True):
     weekday: int | None = None
     meridiem: int | None = None
     """Hours added to a 12-hour clock."""
+    twelve: bool | None = None
+    """Is a clock by itself: "noon"."""
     unit: int | None = None
     """In seconds."""
     count: int | None = None
@@ -44,6 +46,7 @@ class Word(Struct, frozen=True):
     filler: bool | None = None
     about: bool | None = None
     last: bool | None = None
+    posted: bool | None = None
     aside: bool | None = None
     """Introduces a time other than that of posting, such as "edited"."""
 
@@ -51,10 +54,13 @@ class Word(Struct, frozen=True):
 _FLAGS = {
     "am": Word(meridiem=0),
     "pm": Word(meridiem=12),
+    "noon": Word(meridiem=12, twelve=True),
+    "midnight": Word(meridiem=0, twelve=True),
     "ago": Word(past=True),
     "skip": Word(filler=True),
     "about": Word(about=True),
     "last": Word(last=True),
+    "posted": Word(posted=True),
     "aside": Word(aside=True),
     "month after number": Word(month_number=-1),
     **{name: Word(month=number) for number, name in enumerate(MONTHS, 1)},
@@ -121,7 +127,7 @@ def entries(code: str) -> Entries:
         if word := _word_meaning(meaning):
             for spelling in spellings:
                 yield (
-                    _numbered_month(spelling) or (spelling, word)
+                    _numbered_month(spelling, word.month) or (spelling, word)
                     if word.month
                     else (spelling, word)
                 )
@@ -160,9 +166,9 @@ def _simplified(value: str, language: Language) -> Word | None:
     return Word(count=int(count), unit=unit) if unit or not name else None
 
 
-def _numbered_month(spelling: str) -> tuple[str, Word] | None:
+def _numbered_month(spelling: str, month: int) -> tuple[str, Word] | None:
     """Vietnamese "tháng 3" and Chinese "3月" are a number and a marker."""
-    if not (number := _DIGITS.search(spelling)):
+    if not (number := _DIGITS.search(spelling)) or int(number[0]) != month:
         return None
     before, after = spelling[: number.start()], spelling[number.end() :]
     return (before, Word(month_number=1)) if before else (after, Word(month_number=-1))

@@ -1,7 +1,8 @@
 """Reads a site's times from texts and elements."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from datetime import UTC, datetime
+from itertools import islice
 
 from msgspec.structs import replace
 from selectolax.lexbor import LexborNode
@@ -12,14 +13,15 @@ from forumspider.pages.dates.format import DateFormat, Order
 from forumspider.pages.dates.languages import customary_order, language_of
 from forumspider.pages.dates.layout import Layout
 from forumspider.pages.dates.lexicon import DAY
-from forumspider.pages.dates.resolver import day_in_order, resolve
-from forumspider.pages.dates.zone import Zone, zone_named
+from forumspider.pages.dates.resolver import day_in_order, read_clock, resolve
+from forumspider.pages.dates.zone import Zone, fixed_offset, zone_named
 from forumspider.pages.moment import Moment
 
 _ANY_TIME = datetime(2068, 12, 31, 23, 59, tzinfo=UTC)
 _NO_ZONE = Zone()
 _ORDERS: dict[str | None, Order] = {"DMY": "dmy", "MDY": "mdy", "YMD": "ymd"}
-_MOST_LABELS = 12
+_MOST_ELEMENTS = 40
+_INLINE = frozenset(["-text", "span", "time", "b", "strong", "em", "i", "small", "font"])
 
 
 def usual_order(locale: str | None, separator: str) -> Order:
@@ -66,69 +68,85 @@ class DateReader:
     def read_node(self, node: LexborNode, now: datetime | None) -> Moment | None:
         """The time of an element: from its attributes if they tell it, else from its text."""
         text = shown_text(node)
-        moment = self.read_attributes(node, now)
+        moment = self.read_attributes(node, now, text)
         if moment is None:
-            return self.read(text, now)
-        layout = self.layout(text)
+            moment = self.read(text, now)
+            if moment is None or moment.precision < DAY or not moment.text.endswith(text[-2:]):
+                return moment
+            return self.read(self._with_following_clock(node, text), now) or moment
         if moment.precision >= DAY:
-            if not (layout and layout.clock):
-                text, layout = self._with_following_clock(node, text, layout)
-            if layout:
-                moment = self._refined(moment, text, layout, now)
-        shown = text[layout.start : layout.end] if layout else text
-        return Moment(moment.at, moment.precision, shown, moment.relative)
+            text = self._with_following_clock(node, text)
+            moment = self._refined(moment, text, now)
+        return Moment(moment.at, moment.precision, self._span(text) or text, moment.relative)
 
-    def read_attributes(self, node: LexborNode, now: datetime | None) -> Moment | None:
-        """From the first element, of the node and those in it, whose attributes give a time."""
-        for element in _labelled(node):
+    def read_attributes(self, node: LexborNode, now: datetime | None, text: str) -> Moment | None:
+        """From the node, or an element in it, whose attributes give the time that `text` shows."""
+        for place, element in enumerate(_elements(node)):
             values = element.attributes
+            names = values.keys() & attributes.NAMES.keys()
+            if not names or (place and not self._covers_date(element, text)):
+                continue
             best = None
-            for name in attributes.MACHINE + attributes.LABELS:
-                if name in values and (moment := self._value(name, values[name] or "", now)):
-                    if moment.precision < DAY and moment.at.tzinfo:
+            for name in sorted(names, key=attributes.NAMES.__getitem__):
+                if moment := self._value(name, (values[name] or "").strip(), now, text):
+                    if moment.precision < DAY and moment.at.tzinfo and not moment.text:
                         return moment
-                    if best is None or moment.precision < best.precision:
+                    if best is None or _worth(moment) > _worth(best):
                         best = moment
             if best:
                 return best
         return None
 
-    def _value(self, name: str, value: str, now: datetime | None) -> Moment | None:
-        value = value.strip()
+    def _span(self, text: str) -> str:
+        layouts = self._layouts(text)
+        return text[layouts[0].start : layouts[0].end] if layouts else ""
+
+    def _covers_date(self, element: LexborNode, text: str) -> bool:
+        """A name or an edit mark beside the date may carry a time of its own."""
+        inner = shown_text(element)
+        return inner == text or inner in (span := self._span(text)) or span in inner
+
+    def _value(self, name: str, value: str, now: datetime | None, text: str) -> Moment | None:
+        """Only a value that had to be read like a displayed time has a text."""
         if moment := attributes.exact_value(name, value):
             return moment if moment.at.tzinfo else replace(moment, at=self._zone.place(moment.at))
         moment = self.read(value, now)
-        if moment and not moment.relative and attributes.fills(value, 0, len(moment.text)):
-            return moment
-        return None
+        if not moment or moment.relative:
+            return None
+        if not attributes.fills(value, len(moment.text), moment.precision < DAY):
+            return None
+        if moment.text != value and (shown := self.read(text, now)):
+            # "Last edited Mar 5, 2026, 4:05 pm" is not the time on display.
+            same_clock = (shown.at.tzinfo is None) == (moment.at.tzinfo is None)
+            slack = shown.precision + (0 if same_clock and not shown.relative else DAY)
+            return moment if abs(shown.timestamp - moment.timestamp) <= slack else None
+        return moment
 
-    def _with_following_clock(
-        self, node: LexborNode, text: str, layout: Layout | None
-    ) -> tuple[str, Layout | None]:
+    def _with_following_clock(self, node: LexborNode, text: str) -> str:
         """Takes in the clock of `<span title="11-09-2026">Yesterday</span>, 11:50 PM`."""
         longer, sibling = text, node.next
         for _ in range(2):
-            if sibling is not None:
-                longer, sibling = f"{longer}{sibling.text()}", sibling.next
-        longer = " ".join(longer.split())
+            if sibling is None or sibling.tag not in _INLINE:
+                break
+            longer, sibling = f"{longer} {sibling.text()}", sibling.next
+        longer = _one_line(longer)
         timed = self.layout(longer)
-        return (
-            (longer, timed) if timed and timed.clock and timed.start < len(text) else (text, layout)
-        )
+        return longer if timed and timed.clock and timed.start < len(text) else text
 
-    def _refined(self, day: Moment, text: str, layout: Layout, now: datetime | None) -> Moment:
+    def _refined(self, day: Moment, text: str, now: datetime | None) -> Moment:
         """An attribute that gives only the day, sharpened by what is displayed."""
-        shown = self.read(text, now if layout.ago else _ANY_TIME)
-        if shown is None or (shown.precision >= DAY and not layout.clock):
+        layout = self.layout(text)
+        if layout and layout.ago:
+            shown = self.read(text, now)
+            near = shown and abs(shown.timestamp - day.timestamp) < 2 * DAY
+            return shown if shown and near and shown.precision < DAY else day
+        if not layout or not layout.clock or day.precision > DAY:
             return day
-        if layout.ago:
-            return shown if abs(shown.timestamp - day.timestamp) < 2 * DAY else day
-        assert layout.clock
-        at = datetime.combine(day.at.date(), shown.at.time())
-        precision = 1 if layout.clock.second else 60
-        if layout.clock.offset and shown.at.tzinfo:
-            return Moment(at.replace(tzinfo=shown.at.tzinfo), precision)
-        return Moment(self._zone.place(at), precision)
+        clock, precision = read_clock(text, layout.clock)
+        assert clock is not None
+        offset = fixed_offset(text[layout.clock.offset]) if layout.clock.offset else None
+        at = datetime.combine(day.at.date(), clock, offset)
+        return Moment(at if offset else self._zone.place(at), precision)
 
     def _check_order(self, text: str, layout: Layout) -> None:
         other: Order = "dmy" if self.format.order == "mdy" else "mdy"
@@ -139,17 +157,20 @@ class DateReader:
 
 def shown_text(node: LexborNode) -> str:
     """On one line. Elements are parted by a space, so that a date and a clock do not run on."""
-    return " ".join(node.text(separator=" ").split()).replace(" ,", ",")
+    return _one_line(node.text(separator=" "))
 
 
-def _labelled(node: LexborNode) -> Iterator[LexborNode]:
+def _one_line(text: str) -> str:
+    return " ".join(text.split()).replace(" ,", ",")
+
+
+def _worth(moment: Moment) -> tuple[bool, bool, int]:
+    return moment.precision < DAY, moment.at.tzinfo is not None, -moment.precision
+
+
+def _elements(node: LexborNode) -> Iterable[LexborNode]:
     if not node.is_element_node:
-        return
-    yield node
+        return ()
     child = node.first_child
-    if child is not None and (child.is_element_node or child.next is not None):
-        for count, element in enumerate(node.traverse()):
-            if count > 3 * _MOST_LABELS:
-                return
-            if count:
-                yield element
+    is_leaf = child is None or (child.next is None and not child.is_element_node)
+    return (node,) if is_leaf else islice(node.traverse(), _MOST_ELEMENTS)

@@ -10,7 +10,9 @@ def ago_at(tokens: list[Token], at: int) -> Found | None:
     """A rank of 0 means that it is a time only where nothing else stands beside it."""
     first = at
     at += bool(tokens[at].word.about)
-    past = bool(tokens[at].word.past and not tokens[at].word.unit)
+    word = tokens[at].word
+    # Romanian "acum" is "now" by itself, and "ago" before a number.
+    past = bool(word.past and (not word.unit or (word.count == 0 and _amount(tokens, at + 1))))
     at += past
     at += bool(past and tokens[at].word.about)
     amounts: list[Amount] = []

@@ -1,0 +1,47 @@
+import subprocess
+import sys
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from forumspider.pages.dates import DateFormat, DateReader
+from forumspider.pages.dates.languages import MONTHS, all_languages, language_of, load
+
+NOW = datetime(2026, 11, 10, 12, tzinfo=UTC)
+
+
+def test_every_language_has_every_month():
+    assert len(all_languages()) >= 200
+    for code in all_languages():
+        reader = DateReader(DateFormat(language=code))
+        for number, month in enumerate(MONTHS, 1):
+            names = load(code).names[month]
+            moments = [reader.read(f"17 {name} 2024, 14:03", NOW) for name in names]
+            expected = datetime(2024, number, 17, 14, 3)
+            assert expected in [moment.at for moment in moments if moment], (code, month)
+
+
+def test_every_language_counts_hours_back():
+    for code in all_languages():
+        reader = DateReader(DateFormat(language=code))
+        patterns = load(code).patterns.get("\\1 hour ago", [])
+        texts = [pattern.replace(r"(\d++[.,]?\d*+)", "7") for pattern in patterns]
+        ages = [NOW - moment.at for text in texts if (moment := reader.read(text, NOW))]
+        assert set(ages) == ({timedelta(hours=7)} if texts else set()), code
+
+
+@pytest.mark.parametrize(
+    ("tag", "code"),
+    [("de-AT", "de"), ("pt_BR", "pt"), ("sr-latn-RS", "sr-Latn"), ("no", "nb"), ("{lang}", None)],
+)
+def test_language_of(tag, code):
+    assert language_of(tag) == code
+
+
+def test_dateparser_itself_is_never_imported():
+    program = (
+        "import sys; from forumspider.pages.dates import DateFormat, DateReader;"
+        "assert DateReader(DateFormat()).read('5. März 2024', None);"
+        "assert 'dateparser' not in sys.modules"
+    )
+    assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
