@@ -9,6 +9,35 @@ from forumspider.pages.records import Body, Listing
 from forumspider.routes import Route
 
 
+class ListState(Struct, frozen=True, omit_defaults=True):
+    """How far a thread list has been read. Its numbers are those of `SiteRecord.visits`."""
+
+    settled: int = 0
+    """The visit that last read it as far as it had changed; 0 if none has read it through."""
+    resume: Route | None = None
+    """The last page but one that an unfinished pass read."""
+    resume_visit: int = 0
+    """The visit that made that pass."""
+    unsorted: bool = False
+    """It is not sorted by last reply, so a change may lie on any page."""
+    cut: bool = False
+    """It was left at `since`."""
+
+
+class PageMark(Struct, frozen=True, array_like=True):
+    """A page of a thread at which a later reading can begin."""
+
+    route: Route
+    before: int
+    """How many posts the pages before it hold."""
+    repeats: int
+    """How many posts from those pages it shows again, at its top."""
+    lead: str
+    """Identifies the first post after those."""
+    position: int
+    """The position of the last post before it."""
+
+
 class SiteRecord(Struct, omit_defaults=True, kw_only=True):
     id: str
     keys: list[str]
@@ -19,6 +48,22 @@ class SiteRecord(Struct, omit_defaults=True, kw_only=True):
     """The remembered spider arguments."""
     reader: str | None = None
     """`Reader.saved`."""
+    home: str = ""
+    """`Reader.home`, to which the stored routes belong."""
+    edition: int = 0
+    """Rises when the reader is replaced, after which the same post may be extracted otherwise."""
+    visits: int = 0
+    """Counts the visits that wrote anything."""
+    sweep: int = 0
+    """The visit that began the latest reading of everything."""
+    sweeping: bool = False
+    """That reading is unfinished."""
+    must_sweep: bool = False
+    """A new profile or zone called for it, so every visit carries it on."""
+    lists: dict[str, ListState] = {}
+    """The start pages' lists, by address without the host."""
+    page_size: int = 0
+    """How many posts fill a thread's first page."""
 
 
 class BoardRecord(Struct, omit_defaults=True, kw_only=True):
@@ -33,7 +78,25 @@ class BoardRecord(Struct, omit_defaults=True, kw_only=True):
     """What its row last stated."""
     read: Listing | None = None
     """What its row stated when the board was last read through."""
+    read_at: datetime | None = None
+    """When its row stated that."""
     owed: bool = True
+    skipped: str | None = None
+    """Why it is known but not read."""
+    failure: str | None = None
+    strikes: int = 0
+    """Visits running on which it was neither named by any page nor to be had."""
+    paging: ListState = ListState()
+    threads: int = 0
+    """How many of its own threads are known."""
+    posts: int = 0
+    """How many posts those hold, by their rows."""
+    unlisted: tuple[int, int] = (0, 0)
+    """Threads and posts that its row counts, but that a reading of its whole list did not show."""
+    sums: bool = False
+    """Its row was seen to count its sub-boards in."""
+    mirrored: bool = False
+    """A start page's list was seen to hold all its threads."""
 
 
 class ThreadRecord(Struct, omit_defaults=True, kw_only=True):
@@ -54,6 +117,39 @@ class ThreadRecord(Struct, omit_defaults=True, kw_only=True):
     """Why its last reading failed or fell short."""
     post_count: int = 0
     """Posts seen in it that have not vanished."""
+    read_at: datetime | None = None
+    """When it was last read to its end."""
+    last_at: Moment | None = None
+    """The time of its last post then."""
+    alias_of: str | None = None
+    """Set on what proved to be no thread, only another address of one: that thread's key."""
+    born: int = 0
+    """The visit that first saw it."""
+    noticed: int = 0
+    """The visit that last saw its row change."""
+    swept: int = 0
+    """The last `SiteRecord.sweep` that took it up."""
+    whole: bool = False
+    """Its next reading must leave out no page."""
+    marks: list[PageMark] = []
+    """Its last pages, and ever fewer of the earlier ones."""
+    parts: dict[str, Route] = {}
+    """`ThreadRow.parts`."""
+    nested: bool = False
+    """Some of its posts are linked only from the pages of other replies."""
+    placed: bool = False
+    """Its board was named by its page or its row, not guessed from the lists that show it."""
+    elsewhere: dict[str, Listing] = {}
+    """What the lists of other boards than its own last stated, by their ids."""
+    in_start_list: bool = False
+    trimmed: bool = False
+    """`since` or `until` left out some of its posts."""
+    shortfall: int = 0
+    """By how many posts its last reading fell short of its row's count."""
+    hidden: int = 0
+    """The shortfall when no stored post was missing: posts that are counted but never shown."""
+    strikes: int = 0
+    """Visits running on which it was not found."""
 
 
 class PostVersion(Struct, omit_defaults=True):
@@ -84,6 +180,8 @@ class PostRecord(Struct, omit_defaults=True, kw_only=True):
     """When it was found to be gone."""
     versions: list[PostVersion] = []
     """Earlier contents, oldest first."""
+    edition: int = 0
+    """The `SiteRecord.edition` that extracted it."""
 
 
 class RunRecord(Struct, omit_defaults=True, kw_only=True):
@@ -96,6 +194,8 @@ class RunRecord(Struct, omit_defaults=True, kw_only=True):
     outcome: str | None = None
     """The name of an `Outcome`, in lower case; None while running, or if killed."""
     message: str = ""
+    stopped: str | None = None
+    """The limit or signal that ended it with work left."""
     counts: dict[str, int] = {}
 
 
@@ -108,3 +208,5 @@ class Batch(Struct, kw_only=True):
     boards: list[BoardRecord] = []
     site: SiteRecord | None = None
     run: RunRecord | None = None
+    schedule: str | None = None
+    """What `watch` keeps for the site. It is apart from the site's record, which visits write."""

@@ -22,10 +22,16 @@ class Report:
     """For any outcome but COMPLETE, one sentence: the cause and the cure."""
     notes: list[str] = field(default_factory=list)
     """What a person should know, such as a narrowed scope."""
+    stopped: str | None = None
+    """The limit or signal that ended the visit with work left."""
     pages: int = 0
+    list_pages: int = 0
+    """Those of the pages that were read as an index or a thread list."""
     pages_expected: int | None = None
     """The whole visit's pages, estimated from the forum's own counters."""
     boards: int = 0
+    boards_read: list[str] = field(default_factory=list)
+    """The ids of the boards whose lists were read as far as they had changed."""
     boards_known: int = 0
     threads: int = 0
     threads_expected: int | None = None

@@ -1,0 +1,88 @@
+"""A visit's fetches: a few at a time, none twice for learning's sake, and none once stopped."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+
+from forumspider.failures import PageError
+from forumspider.pages.document import Document
+from forumspider.routes import Route
+from forumspider.visits.ports import Ports
+from forumspider.visits.report import Report
+
+
+class Stopped(Exception):
+    """The visit was told to fetch no more."""
+
+
+def is_missing(error: PageError) -> bool:
+    return error.status in (404, 410)
+
+
+class Fetcher:
+    def __init__(self, ports: Ports, report: Report) -> None:
+        self._fetch, self._report = ports.fetch, report
+        self._slots = asyncio.Semaphore(ports.width)
+        self._kept: dict[Route, Document] = {}
+        self.stopped = False
+
+    @property
+    def kept(self) -> list[Document]:
+        return list(dict.fromkeys(self._kept.values()))
+
+    async def peek(self, route: Route) -> Document:
+        """Fetch a page, and keep it for whoever takes it."""
+        if route not in self._kept:
+            self.keep(route, await self._download(route))
+        return self._kept[route]
+
+    def keep(self, route: Route, document: Document) -> None:
+        self._kept[route] = document
+        if not route.steps:
+            self._kept.setdefault(Route(document.url, (), route.session), document)
+
+    async def take(self, route: Route) -> Document:
+        """A page that was kept is handed out once; after that it is fetched anew."""
+        document = self._kept.get(route)
+        if document is None:
+            return await self._download(route)
+        self._kept = {key: kept for key, kept in self._kept.items() if kept is not document}
+        return document
+
+    def check(self) -> None:
+        if self.stopped:
+            raise Stopped
+
+    async def _download(self, route: Route) -> Document:
+        async with self._slots:
+            self.check()
+            self._report.pages += 1
+            return await self._fetch(route)
+
+
+class Pager:
+    """Tries the candidates for each next page of one list or thread."""
+
+    def __init__(self, fetcher: Fetcher, first: Route) -> None:
+        self._fetcher = fetcher
+        self._tried = {hash(first)}
+        self._rank = 0
+
+    async def candidates(self, routes: Sequence[Route]) -> AsyncIterator[tuple[Route, Document]]:
+        """The caller leaves off at the right one, whose rank is then tried first on later pages.
+
+        If none is right and one could not be had, that PageError is raised.
+        """
+        failure: PageError | None = None
+        for rank, route in sorted(enumerate(routes), key=lambda pair: pair[0] != self._rank):
+            if hash(route) in self._tried:
+                continue
+            self._tried.add(hash(route))
+            try:
+                document = await self._fetcher.take(route)
+            except PageError as error:
+                failure = error if failure is None or is_missing(failure) else failure
+                continue
+            self._rank = rank
+            yield route, document
+        if failure:
+            raise failure

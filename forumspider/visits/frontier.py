@@ -1,0 +1,44 @@
+"""Which boards and threads a visit takes up, and in what order."""
+
+from collections.abc import Sequence
+from enum import Enum
+
+from forumspider.pages.records import Post
+from forumspider.store.records import BoardRecord, ThreadRecord
+
+
+class Word(Enum):
+    """What the pages read so far say of a board."""
+
+    CHANGED = "changed"
+    UNCHANGED = "unchanged"
+    UNTOLD = "untold"
+    """No row showed it, or its row cannot be trusted."""
+
+
+class Frontier:
+    """Board crawling's own choices: all that changed, as it is found. Subclass it for others.
+
+    It chooses among what the site's address, `boards` and `since` let through.
+    """
+
+    reads_starts = True
+    """Whether to begin with the start pages. A site's first visit always does."""
+    records_run = True
+    rereads: Sequence[str] = ()
+    """The keys of threads whose last page is to be read although their rows are unchanged."""
+
+    def opens(self, board: BoardRecord, word: Word) -> bool:
+        """Asked at most once a visit. A changed board that is not opened stays owed."""
+        return word is not Word.UNCHANGED
+
+    def skips(self, thread: ThreadRecord, board: BoardRecord | None) -> str | None:
+        """Why the thread is not to be fetched, as a short phrase. Asked just before it would be."""
+        return None
+
+    def rank(self, thread: ThreadRecord, board: BoardRecord | None) -> float:
+        """Of the threads that are waiting, the lowest is read first."""
+        return 0
+
+    def learn(self, thread: ThreadRecord, posts: Sequence[Post]) -> None:
+        """Shown each page of posts that is read."""

@@ -1,0 +1,166 @@
+"""Turn a thread's pages into post records: new, edited, unchanged or vanished."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from msgspec.structs import replace
+
+from forumspider.pages.records import Post
+from forumspider.store.records import PostRecord, PostVersion, ThreadRecord
+from forumspider.visits.alignment import Alignment, Stored, content_of, details_of
+from forumspider.visits.changes import is_later
+from forumspider.visits.ids import digest, post_mark
+from forumspider.visits.ledger import Ledger
+from forumspider.visits.report import Report
+from forumspider.visits.span import Span
+
+_CHUNK = 500
+
+
+@dataclass(slots=True)
+class Kept:
+    posts: list[PostRecord] = field(default_factory=list)
+    """To be written."""
+    feed: list[PostRecord] = field(default_factory=list)
+    """Those that are new or edited."""
+    trimmed: bool = False
+    """Some post lay outside the span."""
+
+
+class PostKeeper:
+    """One reading of one thread. Its pages come in order, from any of them on."""
+
+    def __init__(self, ledger: Ledger, thread: ThreadRecord, span: Span, report: Report) -> None:
+        self._ledger, self._thread, self._span, self._report = ledger, thread, span, report
+        self.alignment = Alignment(ledger.site.edition)
+        self.position = 0
+        """That of the last post taken."""
+        self.extracts_anew = False
+        """The reader has just changed its mind, so a different text may be no edit."""
+        self.has_gap = False
+        """A stored post was missing above one that was found."""
+        self._began = 0
+        self._matched = 0
+
+    async def load(self, first: int = 1) -> None:
+        """Recall the stored posts from a position on."""
+        async for posts in self._ledger.posts(self._thread, first):
+            self.alignment.add(posts)
+
+    def begin(self, after: int) -> None:
+        self.position = self._began = self._matched = after
+
+    async def keep(self, posts: Sequence[Post], url: str, fetched_at: datetime) -> Kept:
+        """Nothing is written: the caller does that, with the state that the page justifies."""
+        kept = Kept()
+        matches: Sequence[Stored | None] = [None] * len(posts)
+        if self.alignment.stored:
+            matches = self.alignment.match(posts, self._matched)
+        stale: list[tuple[Post, str, int]] = []
+        for index, (post, stored) in enumerate(zip(posts, matches, strict=True)):
+            if stored is None:
+                self.position = self._place(post, any(matches[index:]))
+                self._add(kept, post, url, fetched_at)
+                continue
+            self.has_gap |= self.alignment.has_unmatched(self._matched, stored.position)
+            self._matched = stored.position
+            self.position = max(stored.position, self.position + 1)
+            if stored.position != self.position or self._is_stale(post, stored):
+                stale.append((post, stored.id, self.position))
+        records = await self._ledger.posts_by_id([post_id for _, post_id, _ in stale])
+        for post, post_id, position in stale:
+            if record := records.get(post_id):
+                self._revise(kept, post, replace(record, position=position), fetched_at)
+        return kept
+
+    def pass_over(self, native_id: str) -> bool:
+        """Count a stored post as present without reading it. False if it is not stored."""
+        stored = self.alignment.with_native_id(native_id)
+        if stored is None or stored.deleted:
+            return False
+        stored.matched, self.position = True, max(self.position, stored.position)
+        return True
+
+    def vanished(self) -> list[str]:
+        """The ids of stored posts that the pages read should have shown, and did not."""
+        return [
+            stored.id
+            for stored in self.alignment.stored.values()
+            if not stored.matched and not stored.deleted and stored.position > self._began
+        ]
+
+    async def mark_deleted(self, ids: Sequence[str], at: datetime) -> None:
+        for start in range(0, len(ids), _CHUNK):
+            records = await self._ledger.posts_by_id(ids[start : start + _CHUNK])
+            await self._ledger.write(
+                posts=[replace(one, deleted_at=at) for one in records.values()]
+            )
+            self._report.deleted_posts += len(records)
+
+    def _place(self, post: Post, stored_follow: bool) -> int:
+        """A reply goes after the vanished posts; a post that belongs earlier goes in between."""
+        alignment = self.alignment
+        if self.position >= alignment.top or stored_follow or is_later(alignment.latest, post.time):
+            return self.position + 1
+        return alignment.top + 1
+
+    def _add(self, kept: Kept, post: Post, url: str, fetched_at: datetime) -> None:
+        if self._span.bounded and not self._span.holds(post.time):
+            kept.trimmed = True
+            return
+        post_id = f"{self._thread.id}-{post.native_id}"
+        if not post.native_id or post_id in self.alignment.stored:
+            post_id = f"{self._thread.id}.{digest(post_mark(post), self.position)}"
+        record = PostRecord(
+            id=post_id,
+            thread_id=self._thread.id,
+            position=self.position,
+            native_id=post.native_id,
+            url=post.url or url,
+            author=post.author,
+            time=post.time,
+            time_text=post.time_text,
+            body=post.body,
+            reply_to=post.reply_to,
+            reactions=post.reactions,
+            edit_note=post.edit_note,
+            fetched_at=fetched_at,
+            edition=self._ledger.site.edition,
+        )
+        kept.posts.append(record)
+        kept.feed.append(record)
+        self._report.new_posts += 1
+        self._report.undated_posts += post.time is None
+
+    def _is_stale(self, post: Post, stored: Stored) -> bool:
+        return (
+            stored.deleted
+            or stored.edition != self._ledger.site.edition
+            or stored.content != content_of(post.body)
+            or stored.details != details_of(post)
+        )
+
+    def _revise(self, kept: Kept, post: Post, record: PostRecord, fetched_at: datetime) -> None:
+        if self._is_edit(post, record):
+            record.versions = [*record.versions, PostVersion(record.body, record.fetched_at)]
+            record.fetched_at = fetched_at
+            kept.feed.append(record)
+            self._report.changed_posts += 1
+        if post.time and not (post.time.relative and record.time):
+            # Of two relative times, the one read first is the finer.
+            record.time, record.time_text = post.time, post.time_text
+        record.body, record.author, record.url = post.body, post.author, post.url or record.url
+        record.native_id, record.reply_to = post.native_id, post.reply_to
+        record.reactions, record.edit_note = post.reactions, post.edit_note
+        record.deleted_at, record.edition = None, self._ledger.site.edition
+        kept.posts.append(record)
+
+    def _is_edit(self, post: Post, record: PostRecord) -> bool:
+        if content_of(post.body) == content_of(record.body):
+            return False
+        if record.edition == self._ledger.site.edition and not self.extracts_anew:
+            return True
+        # Another reader draws the body's bounds elsewhere, but finds the same words within them.
+        old, new = set(record.body.text.split()), set(post.body.text.split())
+        return not (old <= new or new <= old)

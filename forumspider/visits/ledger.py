@@ -1,0 +1,93 @@
+"""A site's state during a visit, and the one way by which it reaches the store."""
+
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import contextmanager
+
+from msgspec.structs import replace
+
+from forumspider.store.feed import feed_record
+from forumspider.store.records import Batch, PostRecord, RunRecord, SiteRecord, ThreadRecord
+from forumspider.visits.boards import BoardTree
+from forumspider.visits.ports import Memory, PageItem
+
+_CHUNK = 1000
+
+
+class Ledger:
+    """Records are changed in place and copied when written, so their lists are never mutated.
+
+    Change a record and write it with no await between: then no other task can write the
+    state before the posts that justify it.
+    """
+
+    def __init__(self, memory: Memory, site: SiteRecord, boards: BoardTree) -> None:
+        self._memory, self.site, self.boards = memory, site, boards
+        self.visit = site.visits + 1
+        self._saved = replace(site)
+
+    async def write(
+        self,
+        *threads: ThreadRecord,
+        posts: Sequence[PostRecord] = (),
+        feed: Sequence[PostRecord] = (),
+        run: RunRecord | None = None,
+    ) -> None:
+        """With whatever changed in the site and its boards. `feed` is of the first thread."""
+        boards = self.boards.take_unsaved()
+        if not (threads or posts or boards or run or self.site != self._saved):
+            return
+        batch = Batch(
+            site_id=self.site.id,
+            posts=list(posts),
+            threads=[replace(thread) for thread in threads],
+            boards=boards,
+            run=run,
+        )
+        self.site.visits = self.visit
+        if self.site != self._saved:
+            batch.site = self._saved = replace(self.site)
+        item = PageItem(batch)
+        if feed:
+            board = self.boards.get(threads[0].board_id)
+            name = board.name if board else None
+            item.changed = [feed_record(self.site.id, name, threads[0], post) for post in feed]
+        await self._memory.record(item)
+
+    @contextmanager
+    def recounting(self, thread: ThreadRecord) -> Iterator[None]:
+        """Keeps the boards' tallies right while a thread's board or size changes."""
+        self.boards.tally(thread, -1)
+        yield
+        self.boards.tally(thread, 1)
+
+    async def threads_by_key(self, keys: Sequence[str]) -> dict[str, ThreadRecord]:
+        return await self._memory.recall(lambda state: state.threads_by_key(self.site.id, keys))
+
+    async def threads(self, *, owed: bool = False, after: str = "") -> list[ThreadRecord]:
+        return await self._memory.recall(
+            lambda state: state.threads(self.site.id, owed=owed, after=after)
+        )
+
+    async def every_thread(self) -> AsyncIterator[list[ThreadRecord]]:
+        after = ""
+        while threads := await self.threads(after=after):
+            after = threads[-1].id
+            yield threads
+
+    async def posts(self, thread: ThreadRecord, first: int = 1) -> AsyncIterator[list[PostRecord]]:
+        """In chunks that overlap by a position, since a vanished post may share its own."""
+        while posts := await self.some_posts(thread, first, _CHUNK):
+            yield posts
+            if len(posts) < _CHUNK:
+                return
+            first = max(first + 1, posts[-1].position)
+
+    async def some_posts(self, thread: ThreadRecord, first: int, limit: int) -> list[PostRecord]:
+        return await self._memory.recall(
+            lambda state: state.posts(self.site.id, thread.id, first=first, limit=limit)
+        )
+
+    async def posts_by_id(self, ids: Sequence[str]) -> dict[str, PostRecord]:
+        if not ids:
+            return {}
+        return await self._memory.recall(lambda state: state.posts_by_id(self.site.id, ids))

@@ -1,0 +1,203 @@
+"""Bring the start pages and the boards up to date, each by a walk down its list."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+
+from msgspec.structs import replace
+
+from forumspider.failures import PageError
+from forumspider.pages.document import Document
+from forumspider.pages.records import Listing, Page, ThreadRow
+from forumspider.routes import Route
+from forumspider.store.records import BoardRecord, ListState
+from forumspider.urls import target_of
+from forumspider.visits.backlog import Backlog
+from forumspider.visits.changes import board_is_unchanged, stated_totals
+from forumspider.visits.context import Context
+from forumspider.visits.fetching import is_missing
+from forumspider.visits.lists import NO_ROWS, ListPass, ListWalk
+from forumspider.visits.progress import estimate
+from forumspider.visits.report import Miss
+from forumspider.visits.sightings import Sighting, Sightings
+from forumspider.visits.survey import Survey
+
+
+class ListUpdater:
+    def __init__(
+        self,
+        context: Context,
+        backlog: Backlog,
+        sightings: Sightings,
+        survey: Survey,
+        on_shown: Callable[[BoardRecord], None],
+    ) -> None:
+        self._context, self._backlog, self._sightings = context, backlog, sightings
+        self._survey, self._on_shown = survey, on_shown
+        self._ledger, self._tree = context.ledger, context.ledger.boards
+        self._pages_name_boards: bool | None = None
+        self.read_at_once: set[str] = set()
+        """The ids of boards whose whole list was one page, from which no row can slip."""
+        self.blanks: list[tuple[BoardRecord, PageError, ListState]] = []
+        """Lists that ended in a page with no rows, to be judged by their counts."""
+
+    async def update_start(self, route: Route) -> None:
+        site, key = self._ledger.site, target_of(route.url)
+
+        def save(state: ListState) -> None:
+            site.lists = {**site.lists, key: state}
+
+        if self._context.scope.narrowed:
+            await self.explore(None, route)
+            return
+        absorb = partial(self._absorb, None)
+        walk = ListWalk(self._context, route, site.lists.get(key, ListState()), absorb, save)
+        try:
+            if not await walk.begin():
+                raise PageError(route.url, NO_ROWS)
+            state = await walk.go_on(None, counted=len(self._tree) > 0)
+            if walk.main.blank and not len(self._tree):
+                await self._confirm_end(route, walk.main.blank)
+        except PageError as error:
+            self._context.report.failed.append(Miss(error.url, error.reason))
+        else:
+            save(state)
+            mirrored = sum(board.threads for board in self._tree if board.mirrored)
+            most = mirrored * 2 > sum(board.threads for board in self._tree)
+            self._survey.mirror_is_current |= walk.caught_up and most and self._places_threads()
+        await self._ledger.write()
+
+    def _places_threads(self) -> bool:
+        return self._pages_name_boards is not False
+
+    async def explore(self, board: BoardRecord | None, route: Route) -> None:
+        """Read only the boards on a list's pages."""
+
+        async def absorb(document: Document, page: Page) -> list[Sighting]:
+            return await self._absorb(board, document, replace(page, threads=[]))
+
+        walk = ListPass(self._context, route, absorb)
+        try:
+            more = await walk.open(route)
+            while more and not walk.shows_threads:
+                more = await walk.turn()
+        except PageError as error:
+            self._context.report.failed.append(Miss(error.url, error.reason))
+
+    async def update_board(self, board: BoardRecord) -> None:
+        row = self._survey.rows.get(board.id)
+        walk = self._walk(board)
+        try:
+            if not await walk.begin():
+                if board.threads or any(stated_totals(board.listed)):
+                    raise PageError(board.route.url, NO_ROWS)
+                await self.settle(board, ListState(settled=self._ledger.visit), row)
+                return
+            expected = row[0].last_at if row and not self._tree.children(board) else None
+            counted = row is not None and stated_totals(row[0])[0] is not None
+            state = await walk.go_on(expected, counted)
+        except PageError as error:
+            await self.fail(board, error)
+            return
+        main = walk.main
+        if main.pages == 1 and main.is_last:
+            self.read_at_once.add(board.id)
+        mirrored = main.mirrored and main.rows > 0 and (walk.first_time or board.mirrored)
+        self._tree.update(board, mirrored=mirrored)
+        if main.blank:
+            self.blanks.append((board, main.blank, state))
+        else:
+            await self.settle(board, state, row)
+
+    async def search(self, board: BoardRecord, enough: Callable[[], bool]) -> bool:
+        """Look through the whole list until `enough`. False if a page failed."""
+        walk = self._walk(board)
+        try:
+            if await walk.begin():
+                await walk.search(enough)
+        except PageError as error:
+            await self.fail(board, error)
+            return False
+        return True
+
+    async def judge_blank(self, board: BoardRecord, error: PageError, state: ListState) -> None:
+        try:
+            if stated_totals(board.listed)[0] is None:
+                await self._confirm_end(board.route, error)
+            elif self._tree.missing(board)[0] > board.unlisted[0]:
+                raise error
+        except PageError as failure:
+            await self.fail(board, failure)
+        else:
+            await self.settle(board, state, self._survey.rows.get(board.id))
+
+    async def settle(
+        self, board: BoardRecord, state: ListState, row: tuple[Listing, datetime] | None
+    ) -> None:
+        """Its threads are owed in the store by now, so the board no longer need be."""
+        self._tree.update(board, paging=state, owed=False, failure=None, skipped=None, strikes=0)
+        if row and not board_is_unchanged(board.read, row[0], board.read_at):
+            self._tree.update(board, read=row[0], read_at=row[1])
+        await self._ledger.write()
+        self._context.report.boards += 1
+        self._context.report.boards_read.append(board.id)
+
+    async def fail(self, board: BoardRecord, error: PageError) -> None:
+        named = board.id in self._survey.named
+        strikes = 0 if named else board.strikes + 1
+        self._tree.update(board, owed=True, failure=error.reason, strikes=strikes)
+        if named or not is_missing(error):
+            self._context.report.failed.append(Miss(error.url, error.reason))
+        await self._ledger.write()
+
+    def _walk(self, board: BoardRecord) -> ListWalk:
+        def save(state: ListState) -> None:
+            self._tree.update(board, paging=state, owed=True)
+
+        absorb = partial(self._absorb, board)
+        return ListWalk(self._context, board.route, board.paging, absorb, save)
+
+    async def _confirm_end(self, first: Route, blank: PageError) -> None:
+        """A wall would stand before the first page too."""
+        page = self._context.reader.read_list(await self._context.fetcher.take(first))
+        if not page.threads:
+            raise blank
+
+    async def _absorb(
+        self, board: BoardRecord | None, document: Document, page: Page
+    ) -> list[Sighting]:
+        shown = self._survey.note(page, board, self._context.time_of(document))
+        if board is not None and not board.name and page.title:
+            self._tree.update(board, name=page.title)
+        sightings: list[Sighting] = []
+        if page.threads:
+            await self._backlog.room()
+            hold = await self._must_hold(board, page.threads)
+            sightings = await self._sightings.note(page.threads, board, hold=hold)
+        else:
+            await self._ledger.write()
+        for one in shown:
+            self._on_shown(one)
+        estimate(self._context, len(self._backlog))
+        return sightings
+
+    async def _must_hold(self, board: BoardRecord | None, rows: list[ThreadRow]) -> bool:
+        """A deeper list may claim these threads, and their own pages would not tell."""
+        deeper = self._tree.children(board) if board else len(self._tree)
+        if not deeper or all(row.board for row in rows):
+            return False
+        if self._pages_name_boards is None:
+            self._pages_name_boards = await self._probe(rows)
+        return not self._pages_name_boards
+
+    async def _probe(self, rows: list[ThreadRow]) -> bool | None:
+        known = await self._ledger.threads_by_key([row.key for row in rows])
+        if read := [thread for thread in known.values() if thread.read]:
+            return any(thread.placed for thread in read)
+        if self._context.span.bounded:
+            rows = [row for row in rows if not self._context.span.is_before(row.listing.last_at)]
+        try:
+            document = rows and await self._context.fetcher.peek(rows[0].route)
+        except PageError:
+            return None
+        return self._context.reader.read_thread(document).board is not None if document else None

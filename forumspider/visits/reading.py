@@ -1,0 +1,223 @@
+"""One pass down a thread: from a page that joins up with the store, to the end."""
+
+from datetime import datetime
+
+from forumspider.failures import PageError
+from forumspider.pages.document import Document
+from forumspider.pages.moment import Moment
+from forumspider.pages.records import Listing, Page, Post, ThreadRow
+from forumspider.routes import Route
+from forumspider.store.records import PageMark, ThreadRecord
+from forumspider.visits.changes import is_later
+from forumspider.visits.context import Context
+from forumspider.visits.fetching import Pager, is_missing
+from forumspider.visits.ids import post_mark
+from forumspider.visits.keeping import Kept, PostKeeper
+
+NO_POSTS = "the page shows no posts"
+_RECENT_MARKS = 3
+
+
+class Reading:
+    def __init__(self, context: Context, thread: ThreadRecord) -> None:
+        self._context, self._thread, self._site = context, thread, context.ledger.site
+        self.row = row_of(thread)
+        self.keeper = PostKeeper(context.ledger, thread, context.span, context.report)
+        self.found = 0
+        """How many posts the thread shows, those on the pages not read included."""
+        self.late = 0
+        """How many of them were written after its row was."""
+        self.pages = 0
+        self.last_at: Moment | None = None
+        self.read_at: datetime | None = None
+        self.stated = self.row.listing.posts
+        self.cut_off: PageError | None = None
+        """The page after the last could not be read, though a link led to it."""
+        self.first_document: Document | None = None
+        self.left_out = False
+        """Some of the thread's pages were not fetched, since their posts are stored."""
+        self._seen: set[str] = set()
+        self._marks: list[PageMark] = []
+        self._failure: PageError | None = None
+        self._kept: Kept | None = None
+
+    @property
+    def shortfall(self) -> int:
+        return max(0, (self.stated or 0) - self.found)
+
+    @property
+    def may_have_slipped(self) -> bool:
+        """A deletion between two of its fetches moves a post onto a page already read."""
+        if self.stated is None:
+            return self.pages > 1 and self.keeper.has_gap
+        return self.pages > 1 and self.stated + self.late - self.found > self._thread.shortfall
+
+    async def resume(self) -> tuple[Route, Document, Page] | None:
+        """The last marked page that joins up. Marks thin out, so stepping back is quick."""
+        marks = self._thread.marks
+        for index in reversed(range(len(marks))):
+            mark = marks[index]
+            try:
+                document = await self._context.fetcher.take(mark.route)
+            except PageError as error:
+                if not is_missing(error):
+                    raise
+                continue
+            page = self._context.reader.read_thread(document, self.row)
+            if self._is_ours(page) and await self._joins(mark, page.posts, far=index >= 3):
+                self._marks, self.found, self.left_out = marks[:index], mark.before, True
+                self._seen.update(map(post_mark, page.posts[: mark.repeats]))
+                return mark.route, document, page
+        return None
+
+    async def _joins(self, mark: PageMark, posts: list[Post], far: bool) -> bool:
+        if len(posts) <= mark.repeats:
+            return False
+        lead, after = posts[mark.repeats], mark.position
+        await self.keeper.load(after + 1)
+        if post_mark(lead) != mark.lead:
+            stored = self.keeper.alignment.find(lead, after)
+            first = min((one.position for one in self.keeper.alignment.stored.values()), default=0)
+            # After a deletion above, no new post is passed over. Near the top, go and find it.
+            if stored is None or not (far or stored.position == first == after + 1):
+                return False
+            after = stored.position - 1
+        self.keeper.begin(after)
+        return True
+
+    async def read_on(self, route: Route, document: Document, page: Page) -> None:
+        """Each page but the last is written with a mark. The caller writes the last one."""
+        pager = Pager(self._context.fetcher, route)
+        fresh = self._fresh(page)
+        await self._take(route, document, page, fresh)
+        while page.next and (turned := await self._turn(pager, page)):
+            if not self.late and not self._marks:
+                self._site.page_size = len(fresh)
+            route, document, page, fresh = turned
+            await self._take(route, document, page, fresh)
+        if len(page.posts) < self._site.page_size:
+            self.cut_off = None  # A page with room left is the last, whatever its links say.
+
+    async def read_parts(self, first: Page) -> None:
+        """Fetch the posts that have pages of their own, but for those already stored."""
+        thread = self._thread
+        everything = thread.whole or thread.nested
+        waiting = list({**self.row.parts, **first.parts}.items())
+        known = {native_id for native_id, _ in waiting}
+        for native_id, route in waiting:
+            if native_id in self._seen:
+                continue
+            if not everything and self.keeper.pass_over(native_id):
+                self.found, self.left_out = self.found + 1, True
+                continue
+            if page := await self._read_part(native_id, route):
+                more = [part for part in page.parts.items() if part[0] not in known]
+                waiting += more
+                known.update(page.parts)
+                thread.nested |= any(part not in self._seen for part, _ in more)
+        if self._failure:
+            await self.flush()
+            raise self._failure
+
+    async def _read_part(self, native_id: str, route: Route) -> Page | None:
+        await self.flush()
+        try:
+            document = await self._context.fetcher.take(route)
+        except PageError as error:
+            self._failure = self._failure if is_missing(error) else error
+            return None
+        page = self._context.reader.read_thread(document, self.row)
+        if not page.posts:
+            self.cut_off = PageError(route.url, NO_POSTS)
+            return None
+        await self._take(None, document, page, self._fresh(page))
+        self._seen.add(native_id)
+        return page
+
+    async def _turn(
+        self, pager: Pager, page: Page
+    ) -> tuple[Route, Document, Page, list[Post]] | None:
+        await self.flush()
+        try:
+            async for route, document in pager.candidates(page.next):
+                following = self._context.reader.read_thread(document, self.row)
+                if following.type != "thread":
+                    self.cut_off = PageError(route.url, NO_POSTS)
+                elif self._is_ours(following) and (fresh := self._fresh(following)):
+                    self.cut_off = None
+                    return route, document, following, fresh
+        except PageError as error:
+            if not is_missing(error):
+                raise
+            self.cut_off = error
+        return None
+
+    def _is_ours(self, page: Page) -> bool:
+        return page.type == "thread" and (page.key is None or page.key in self._thread.keys)
+
+    def _fresh(self, page: Page) -> list[Post]:
+        """Posts with no id that are alike on one page are several; across pages they are one."""
+        seen, fresh = self._seen, []
+        on_page: set[str] = set()
+        for post in page.posts:
+            mark = post_mark(post)
+            if mark not in seen and not (post.native_id and mark in on_page):
+                fresh.append(post)
+                on_page.add(mark)
+        seen |= on_page
+        return fresh
+
+    async def _take(
+        self, route: Route | None, document: Document, page: Page, fresh: list[Post]
+    ) -> None:
+        if not fresh:
+            return
+        if route is not None and self.found:
+            repeats = next(index for index, post in enumerate(page.posts) if post is fresh[0])
+            mark = PageMark(route, self.found, repeats, post_mark(fresh[0]), self.keeper.position)
+            self._marks = _thinned([*self._marks, mark])
+        self.read_at = self._context.time_of(document)
+        self._kept = await self.keeper.keep(fresh, page.url, self.read_at)
+        self.pages += 1
+        self.found += len(fresh)
+        self.last_at = fresh[-1].time
+        self.stated = page.total_posts or self.stated
+        self.late += _written_after(fresh, self.row.listing)
+        self._context.frontier.learn(self._thread, fresh)
+
+    async def flush(self, *, last: bool = False) -> None:
+        """Write the page that was taken last, with the thread's state."""
+        kept, self._kept = self._kept, None
+        if kept is None and not last:
+            return
+        thread = self._thread
+        # Until the vanished posts are marked, a resumed reading must come by them again.
+        if last or not self.keeper.has_gap:
+            thread.marks = self._marks
+        if kept is None:
+            await self._context.ledger.write(thread)
+        else:
+            thread.trimmed |= kept.trimmed
+            await self._context.ledger.write(thread, posts=kept.posts, feed=kept.feed)
+
+
+def row_of(thread: ThreadRecord) -> ThreadRow:
+    return ThreadRow(
+        thread.keys[0], thread.url, thread.route, thread.title, thread.listed, parts=thread.parts
+    )
+
+
+def _written_after(posts: list[Post], listing: Listing) -> int:
+    listed, last = listing.last_at, posts[-1].time
+    if not listed or not last or (listed.at.tzinfo is None) != (last.at.tzinfo is None):
+        return 0
+    return sum(is_later(post.time, listed) for post in posts) if is_later(last, listed) else 0
+
+
+def _thinned(marks: list[PageMark]) -> list[PageMark]:
+    """Keep the last few, and further back only those that about double the distance."""
+    end = marks[-1].before
+    for index in range(len(marks) - _RECENT_MARKS - 1, 0, -1):
+        if end - marks[index - 1].before <= 2 * (end - marks[index + 1].before):
+            return [*marks[:index], *marks[index + 1 :]]
+    return marks

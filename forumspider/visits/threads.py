@@ -1,0 +1,214 @@
+"""Bring one owed thread up to date, and check it against the count that the forum states."""
+
+from msgspec.structs import replace
+
+from forumspider.failures import PageError
+from forumspider.pages.document import Document
+from forumspider.pages.records import Listing, Page, ThreadRow
+from forumspider.store.records import ThreadRecord
+from forumspider.visits.backlog import Backlog, Job
+from forumspider.visits.changes import differs
+from forumspider.visits.context import Context
+from forumspider.visits.fetching import is_missing
+from forumspider.visits.ids import OPENING, opening_key
+from forumspider.visits.keeping import PostKeeper
+from forumspider.visits.reading import NO_POSTS, Reading
+from forumspider.visits.renames import Renames
+from forumspider.visits.report import Miss
+from forumspider.visits.scope import OUTSIDE_BOARDS
+from forumspider.visits.sightings import Sightings
+
+STRIKES = 3
+"""After so many visits that did not find it, a thread or board waits until a list shows it."""
+
+
+class ThreadUpdater:
+    def __init__(self, context: Context, backlog: Backlog, sightings: Sightings) -> None:
+        self._context, self._backlog, self._sightings = context, backlog, sightings
+        self._ledger, self._report = context.ledger, context.report
+        self._renames = Renames(context, backlog)
+
+    async def update(self, job: Job) -> None:
+        thread = job.thread
+        self._context.fetcher.check()
+        if not thread.owed or await self._skipped(thread):
+            return
+        try:
+            if reading := await self._read(job):
+                await self._close(thread, await self._checked(thread, reading))
+        except PageError as error:
+            await self._fail(job, error)
+
+    async def _skipped(self, thread: ThreadRecord) -> bool:
+        board = self._ledger.boards.get(thread.board_id)
+        if board is not None and not self._context.scope.wants(board):
+            thread.skipped = OUTSIDE_BOARDS
+        else:
+            thread.skipped = self._context.frontier.skips(thread, board)
+        if thread.skipped is not None:
+            thread.owed = False
+            await self._ledger.write(thread)
+        return thread.skipped is not None
+
+    async def _read(self, job: Job) -> Reading | None:
+        """None if the thread's page shows that it is not to be read under this record."""
+        thread = job.thread
+        reading = Reading(self._context, thread)
+        if resumed := await reading.resume():
+            route, document, page = resumed
+        else:
+            route = thread.route
+            document, page = await self._first_page(reading)
+            if await self._redirected(thread, document, page):
+                return None
+            if thread.read is None and await self._renames.hand_over(thread, document, page):
+                return None
+            if not job.untouched:
+                await reading.keeper.load()
+            self._note_opening(thread, page)
+        self._note_page(thread, page)
+        if await self._skipped_by_page(thread, page):
+            return None
+        await reading.read_on(route, document, page)
+        await reading.read_parts(page)
+        return reading
+
+    async def _first_page(self, reading: Reading) -> tuple[Document, Page]:
+        reader, row = self._context.reader, reading.row
+        document = await self._context.fetcher.take(row.route)
+        page = reader.read_thread(document, row)
+        if not page.posts and self._reconsider(document, row):
+            page = reader.read_thread(document, row)
+        if not page.posts:
+            raise PageError(row.url, NO_POSTS)
+        reading.first_document = document
+        return document, page
+
+    def _reconsider(self, document: Document, row: ThreadRow) -> bool:
+        if not self._context.reader.reconsider(document, row):
+            return False
+        self._ledger.site.reader = self._context.reader.saved
+        return True
+
+    async def _redirected(self, thread: ThreadRecord, document: Document, page: Page) -> bool:
+        """A stub, an old slug or a merged thread leads to a thread with another key."""
+        if page.key is None or page.key in thread.keys or document.url == thread.route.url:
+            return False
+        target = ThreadRow(page.key, page.url, replace(thread.route, url=page.url), thread.title)
+        thread.owed = False
+        if thread.post_count:
+            thread.read = thread.listed
+        else:
+            with self._ledger.recounting(thread):
+                thread.alias_of = page.key
+        self._context.fetcher.keep(target.route, document)
+        await self._sightings.address(target, self._ledger.boards.get(thread.board_id))
+        await self._ledger.write(thread)
+        return True
+
+    def _note_opening(self, thread: ThreadRecord, page: Page) -> None:
+        others = [key for key in thread.keys if not key.startswith(OPENING)]
+        thread.keys = [*others, opening_key(page.posts[0])]
+
+    def _note_page(self, thread: ThreadRecord, page: Page) -> None:
+        cut_short = thread.title.endswith(("...", "…"))
+        if page.title and (cut_short or not thread.title or thread.listed == Listing()):
+            thread.title = page.title
+        if page.board is None:
+            return
+        board = self._ledger.boards.note(page.board)
+        thread.placed = True
+        if board.id != thread.board_id:
+            with self._ledger.recounting(thread):
+                thread.board_id = board.id
+                thread.listed = thread.elsewhere.get(board.id, thread.listed)
+            thread.elsewhere = {
+                other: listing for other, listing in thread.elsewhere.items() if other != board.id
+            }
+
+    async def _skipped_by_page(self, thread: ThreadRecord, page: Page) -> bool:
+        board = self._ledger.boards.get(thread.board_id)
+        outside = page.board is not None and not self._context.scope.wants(board)
+        return outside and await self._skipped(thread)
+
+    async def _checked(self, thread: ThreadRecord, reading: Reading) -> Reading:
+        """Read it once more, from the top, if that may find what its count says is missing."""
+        short = reading.shortfall > thread.shortfall
+        if reading.cut_off is not None and (short or reading.stated is None):
+            await reading.flush()
+            if short:
+                raise reading.cut_off
+            await self._first_page(reading)  # A wall would stand before this page too.
+        first = reading.first_document
+        reconsidered = short and first is not None and self._reconsider(first, reading.row)
+        if not (reconsidered or reading.may_have_slipped or (short and reading.left_out)):
+            return reading
+        await reading.flush()
+        if first is not None and reading.pages == 1 and not reading.left_out:
+            self._context.fetcher.keep(thread.route, first)
+        thread.whole = True
+        again = Reading(self._context, thread)
+        document, page = await self._first_page(again)
+        again.keeper.extracts_anew = reconsidered
+        await again.keeper.load()
+        await again.read_on(thread.route, document, page)
+        await again.read_parts(page)
+        if first is None and again.shortfall and self._reconsider(document, again.row):
+            return await self._checked(thread, again)
+        if again.cut_off is not None and again.found < reading.found:
+            await again.flush()
+            raise again.cut_off
+        return again
+
+    async def _close(self, thread: ThreadRecord, reading: Reading) -> None:
+        shortfall, listing = reading.shortfall, reading.row.listing
+        doubtful = reading.cut_off is not None and reading.stated is None
+        vanished = [] if doubtful else reading.keeper.vanished()
+        # A post that the forum still counts may only be withheld from this reader.
+        if vanished and shortfall <= thread.hidden and reading.read_at:
+            await reading.flush()
+            await reading.keeper.mark_deleted(vanished, reading.read_at)
+        if not vanished:
+            thread.hidden = shortfall
+        with self._ledger.recounting(thread):
+            thread.post_count = reading.found
+        thread.read, thread.read_at, thread.last_at = listing, reading.read_at, reading.last_at
+        # A list may have shown a newer row meanwhile.
+        thread.owed = differs(listing, thread.listed) or (doubtful and not thread.strikes)
+        thread.whole, thread.strikes, thread.shortfall = False, int(doubtful), shortfall
+        if doubtful:
+            self._backlog.failed.add(thread.id)
+        thread.failure = "fewer posts than the forum states" if shortfall else None
+        await reading.flush(last=True)
+        self._report.threads += 1
+        if shortfall:
+            found = f"{reading.found} of the {reading.stated} posts that the forum states"
+            self._report.short.append(Miss(thread.url, found))
+
+    async def _fail(self, job: Job, error: PageError) -> None:
+        thread = job.thread
+        self._backlog.failed.add(thread.id)
+        thread.failure = error.reason
+        unlisted = not job.listed and thread.noticed != self._ledger.visit
+        if unlisted and error.url == thread.route.url and is_missing(error):
+            thread.strikes += 1
+            thread.owed = thread.strikes < STRIKES
+            if thread.whole and await self._is_deleted(thread):
+                thread.owed = False
+        else:
+            self._report.failed.append(Miss(error.url, error.reason))
+        await self._ledger.write(thread)
+
+    async def _is_deleted(self, thread: ThreadRecord) -> bool:
+        """It is not found, and the whole of its board was just read without showing it."""
+        board, sweep = self._ledger.boards.get(thread.board_id), self._context.sweep
+        lists = [board.paging] if board else list(self._ledger.site.lists.values())
+        if not sweep or not any(state.settled >= sweep and not state.cut for state in lists):
+            return False
+        keeper = PostKeeper(self._ledger, thread, self._context.span, self._report)
+        await keeper.load()
+        await keeper.mark_deleted(keeper.vanished(), self._context.now())
+        with self._ledger.recounting(thread):
+            thread.post_count, thread.listed, thread.read = 0, Listing(posts=0), None
+        thread.failure = "deleted from the forum"
+        return True
