@@ -1,7 +1,7 @@
 """A visit's `fetch`: every route ends in a Document, a PageError or a CrawlError."""
 
 import asyncio
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urlsplit
 
 from scrapy import signals
 from scrapy.crawler import Crawler
@@ -13,7 +13,7 @@ from forumspider.fetching.answers import WallError, document_from
 from forumspider.fetching.downloader import host_for
 from forumspider.fetching.errors import download_error
 from forumspider.fetching.guest import Guest, request_for
-from forumspider.fetching.walls import Kind
+from forumspider.fetching.walls import Kind, nearest_link
 from forumspider.pages.document import Document
 from forumspider.routes import Route
 
@@ -113,9 +113,9 @@ class Fetcher:
 
     async def _says_the_same_elsewhere(self, error: WallError) -> bool:
         assert error.document is not None
-        elsewhere = self._witness or Route(urljoin(error.document.url, "./"))
-        if elsewhere.url in (error.url, error.document.url):
-            return True
+        elsewhere = self._witness
+        if elsewhere is None or elsewhere.url == error.url:
+            elsewhere = Route(nearest_link(error.document))
         failure = await self._trouble_with(elsewhere)
         return isinstance(failure, WallError) and failure.wall.same_as(error.wall)
 

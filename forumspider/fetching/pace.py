@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 SLOWDOWN = 1.5
 """The first refusal makes the gap at least this many times what it was."""
+MARGIN = 1.2
 CALM_RUN = 200
 """Good answers in a row after which a slowed pace eases a little."""
 MAX_STRAIN = 8
@@ -70,7 +71,7 @@ class Pace:
         self._slowed_gap = max(
             self._least_slowed_gap,
             # Spread over the requests that earned it, the pause would not have been needed.
-            asked + pause / min(max(run, 20), 60),
+            MARGIN * (asked + pause / min(max(run, 20), 60)),
             # The sooner the host refuses again, the further off we are.
             self._slowed_gap * (1 + 1 / run),
         )

@@ -4,11 +4,12 @@ import re
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from enum import Enum
-from urllib.parse import urlsplit
+from urllib.parse import urljoin
 
 from selectolax.lexbor import LexborNode
 
 from forumspider.pages.document import Document
+from forumspider.urls import host_of, without_fragment
 
 MAX_LINKS = 60
 MAX_TEXT = 1500
@@ -62,6 +63,7 @@ _WORDS = {
         r"|(站点|网站|论坛)(已|暂时)?(关闭|维护)|メンテナンス中"
     ),
 }
+_DOORS = re.compile(r"(log|sign)[-_]?(in|on|out|off)", re.IGNORECASE)
 _UNSPOKEN = frozenset(("a", "script", "style", "template", "select"))
 
 
@@ -87,11 +89,14 @@ def find_wall(document: Document) -> Wall | None:
         return None
     kind = next((kind for kind, words in _WORDS.items() if re.search(words, text)), None)
     tree = document.tree
-    if tree.css_first(_CHALLENGE_ELEMENTS) and _own_links(document) <= MAX_CHALLENGE_LINKS:
+    if tree.css_first(_CHALLENGE_ELEMENTS) and len(_own_links(document)) <= MAX_CHALLENGE_LINKS:
         return Wall(Kind.CHALLENGE, True, text)
-    if kind is None and tree.css_first(_CAPTCHA_ELEMENTS) and _own_links(document) <= BARE_LINKS:
-        kind = None if tree.css_first("input[type=password]") else Kind.CHALLENGE
-    return kind and Wall(kind, _own_links(document) <= BARE_LINKS, text)
+    if kind:
+        return Wall(kind, len(_own_links(document)) <= BARE_LINKS, text)
+    asks_captcha = tree.css_first(_CAPTCHA_ELEMENTS) and not tree.css_first("[type=password]")
+    if asks_captcha and len(_own_links(document)) <= BARE_LINKS:
+        return Wall(Kind.CHALLENGE, True, text)
+    return None
 
 
 def _spoken_text(document: Document) -> str | None:
@@ -110,7 +115,17 @@ def _spoken_text(document: Document) -> str | None:
     return " ".join(" ".join(words).split()).lower().replace("’", "'")
 
 
-def _own_links(document: Document) -> int:
-    host = urlsplit(document.url).netloc
-    links = {document.link(a.attrs.get("href")) for a in document.tree.css("a[href]")}
-    return sum(1 for link in links if link and urlsplit(link).netloc == host)
+def nearest_link(document: Document) -> str:
+    """Another page that a wall around the whole forum would cover too."""
+    folder = urljoin(document.url, "./")
+    links = [link for link in _own_links(document) if not _DOORS.search(link)]
+    return min(
+        links, key=lambda link: (not link.startswith(folder), len(link), link), default=folder
+    )
+
+
+def _own_links(document: Document) -> set[str]:
+    host = host_of(document.url)
+    links = (document.link(a.attrs.get("href")) for a in document.tree.css("a[href]"))
+    own = {without_fragment(link) for link in links if link and host_of(link) == host}
+    return own - {document.url}

@@ -28,9 +28,10 @@ def _is_whole(body: bytes, request: Request, guest: Guest) -> bool:
     head = body[:HEAD_BYTES].lstrip().lower()
     if head.startswith((b"{", b"[")):
         return body.rstrip().endswith((b"}", b"]"))
-    if head and b"<html" not in head and not head.startswith(b"<!doctype html"):
-        return True
     ending = body.rstrip()[-ENDING_BYTES:].translate(None, b"0123456789")
+    is_fragment = b"<html" not in head and b"<!doctype html" not in head
+    if head and is_fragment and (ending.endswith(b">") or not head.startswith(b"<")):
+        return True
     if ending in guest.open_endings or (len(guest.open_endings) > 1 and not guest.closes_pages):
         return True
     repeated = request.meta.get(_LAST_ENDING) == ending
