@@ -1,0 +1,1 @@
+"""Replays posting history through the scheduler that `watch` runs."""

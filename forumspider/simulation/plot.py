@@ -1,0 +1,50 @@
+"""A chart of how soon each policy finds posts."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from forumspider.failures import CrawlError, Outcome
+from forumspider.scheduling.polls import Policy
+from forumspider.scheduling.units import MINUTE
+
+POINTS = 500
+FORMATS = (".png", ".svg", ".pdf")
+
+
+def check_plot(path: Path) -> None:
+    """So that a long simulation is not run in vain."""
+    if path.suffix.lower() not in FORMATS or not path.parent.is_dir():
+        raise CrawlError(
+            Outcome.BAD_ARGUMENT,
+            f"Cannot plot to {path}: name a {', '.join(FORMATS)} file in a folder that exists.",
+        )
+    try:
+        import matplotlib  # noqa: F401
+    except ImportError:
+        raise CrawlError(
+            Outcome.BAD_ARGUMENT, "Plotting needs matplotlib: pip install 'forumspider[plot]'."
+        ) from None
+
+
+def plot_delays(delays: Mapping[Policy, Sequence[float]], path: Path) -> None:
+    """`delays` are each policy's, in seconds and rising."""
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(7, 4), layout="constrained")
+    axes = figure.subplots()
+    for policy, seconds in delays.items():
+        minutes = [
+            seconds[point * (len(seconds) - 1) // POINTS] / MINUTE for point in range(POINTS)
+        ]
+        mean = sum(seconds) / len(seconds) / MINUTE
+        shares = [100 * point / POINTS for point in range(POINTS)]
+        axes.plot(minutes, shares, label=f"{policy}: {mean:.1f} minutes on average")
+    axes.set(
+        xlabel="Minutes after posting", ylabel="Posts found (%)", xlim=(0, None), ylim=(0, 100)
+    )
+    axes.grid(alpha=0.3)
+    axes.legend(loc="lower right")
+    try:
+        figure.savefig(path, dpi=150)
+    except OSError as error:
+        raise CrawlError(Outcome.BAD_ARGUMENT, f"Cannot write {path}: {error.strerror}.") from None

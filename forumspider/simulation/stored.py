@@ -1,0 +1,31 @@
+"""A stored forum's history as a trace."""
+
+from forumspider.failures import CrawlError, Outcome
+from forumspider.scheduling.units import HOUR
+from forumspider.simulation.trace import Posting, Trace
+from forumspider.store.protocols import Store
+from forumspider.store.queries import Selection
+from forumspider.store.sweep import all_threads
+
+
+def stored_trace(store: Store, site_id: str, precision: float = HOUR) -> Trace:
+    """Leaves out the posts that have no time, or one less exact than `precision` seconds."""
+    threads = {thread.id: thread for thread in all_threads(store, site_id)}
+    postings = (
+        Posting(post.time.timestamp, threads[post.thread_id].board_id or site_id, post.thread_id)
+        for _, post in store.queries.posts(Selection(sites=(site_id,), deleted=True))
+        if post.time and post.time.precision <= precision and post.thread_id in threads
+    )
+    return Trace(postings, {key: thread.title for key, thread in threads.items()})
+
+
+def site_trace(store: Store, address: str) -> Trace:
+    site = store.site(address)
+    assert site
+    trace = stored_trace(store, site.id)
+    if not trace.posts:
+        raise CrawlError(
+            Outcome.BAD_ARGUMENT,
+            f"No stored post of {site.id} has a time of day, so there is nothing to replay.",
+        )
+    return trace
