@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from forumspider.pages.dates import DateFormat, DateReader, Order
 from forumspider.pages.dates.calendars import LAST_YEAR
-from forumspider.pages.dates.finder import LONGEST_TEXT, languages_using
+from forumspider.pages.dates.finder import languages_using
 from forumspider.pages.dates.grammar import layouts_in
 from forumspider.pages.dates.languages import COMMON, all_languages, language_of
 from forumspider.pages.dates.layout import STRONG, Layout
@@ -47,7 +47,7 @@ def guess_language(html_lang: str | None, texts: list[str]) -> str | None:
     best = _best_reader(declared, lines, COMMON)
     reader = DateReader(DateFormat(language=best))
     unread = [line for line in lines if _SPELLED_DATE.search(line) and not reader.find(line)]
-    if len(unread) > sum(1 for line in lines if reader.find(line)):
+    if unread and len(unread) > sum(1 for line in lines if reader.find(line)):
         return _best_reader(best, unread, all_languages())
     return best
 
@@ -74,7 +74,8 @@ def _best_reader(declared: str | None, lines: list[str], among: tuple[str, ...])
 def _text_read(code: str | None, lines: list[str]) -> int:
     """How much of the lines a language explains. Only whole dates count."""
     lexicon = lexicon_for(code)
-    found = (layouts_in(line[:LONGEST_TEXT], lexicon)[:1] for line in lines)
+    worded = (line for line in lines if not lexicon.cues.isdisjoint(folded_tokens(line)))
+    found = (layouts_in(line, lexicon)[:1] for line in worded)
     return sum(best.end - best.start for top in found for best in top if best.rank >= STRONG)
 
 

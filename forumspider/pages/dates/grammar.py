@@ -17,14 +17,17 @@ def layouts_in(text: str, lexicon: Lexicon) -> list[Layout]:
     """Every way to see a date in the text, the best first. Values are not checked here."""
     tokens = scan(text, lexicon)
     ranked: list[tuple[bool, int, int, Layout]] = []
-    reached = 0
+    reached = settled = 0
     for at in range(len(tokens) - LOOKAHEAD):
-        if not _may_start(tokens, at):
+        if at < settled or not _may_start(tokens, at):
             continue
         found = _day_then_clock(tokens, at) or _clock_then_day(tokens, at) or ago_at(tokens, at)
         if not found or found[1] <= reached or not _stands(text, tokens, at, found):
             continue
         layout, reached = found
+        # A lesser date may have begun at a name, as in "May 12 Mar 2026", so look inside it too.
+        if layout.rank == STRONG + _CLOCK_BONUS:
+            settled = reached
         layout.start, layout.end = tokens[at].start, tokens[reached - 1].end
         aside = any(tokens[at - back].word.aside for back in (1, 2, 3))
         ranked.append((aside, -layout.rank, at, layout))
@@ -95,7 +98,7 @@ def _day(tokens: list[Token], at: int) -> Found | None:
         return Layout(weekday=weekday, last_week=True), at + 2
     if word.weekday is None:
         return date_at(tokens, at)
-    starts = [at, *_joined(tokens, at + 1)]
+    starts = [at] * bool(word.month) + list(_joined(tokens, at + 1))
     dates = [found for start in starts if (found := date_at(tokens, start)) and found[0].rank]
     if dates:
         return max(dates, key=lambda found: found[1])
