@@ -1,5 +1,6 @@
 """A fetched page, parsed at most once."""
 
+import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,6 +10,9 @@ from selectolax.lexbor import LexborHTMLParser
 
 from forumspider.routes import Route
 from forumspider.urls import resolve
+
+# XHTML closes these with a slash. Read as HTML, they would swallow the rest of the page.
+_SELF_CLOSED = re.compile(r"<(iframe|script|textarea)\b[^<>]*/>")
 
 
 @dataclass(eq=False)
@@ -21,7 +25,7 @@ class Document:
 
     @cached_property
     def tree(self) -> LexborHTMLParser:
-        return LexborHTMLParser(self.text)
+        return LexborHTMLParser(_SELF_CLOSED.sub(r"\g<0></\1>", self.text))
 
     @cached_property
     def base(self) -> str:

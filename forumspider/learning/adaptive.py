@@ -1,0 +1,96 @@
+"""A reader that checks each page against its profile, and learns again where that stops fitting."""
+
+import msgspec
+from msgspec.structs import replace
+from selectolax.lexbor import LexborNode
+
+from forumspider.pages import fields
+from forumspider.pages.document import Document
+from forumspider.pages.profile import Profile
+from forumspider.pages.profile_reader import ProfileReader
+from forumspider.pages.records import Page, ThreadRow
+from forumspider.routes import Route
+
+_MAX_RULES = 12
+
+
+class AdaptiveReader:
+    def __init__(self, profile: Profile, timezone: str | None = None) -> None:
+        self._timezone = timezone
+        self._adopt(profile)
+        self._explained: set[str] = set()
+        """Kinds of link that were looked into, and are no rows."""
+        self._lessons = self._fruitless = 0
+
+    def _adopt(self, profile: Profile) -> None:
+        self.profile = profile
+        self.saved = msgspec.json.encode(profile).decode()
+        self._reader = ProfileReader(profile, self._timezone)
+        self.thread_key = self._reader.identity.thread_key
+        self.board_key = self._reader.identity.board_key
+
+    @property
+    def home(self) -> str:
+        return self.profile.home or ""
+
+    @property
+    def starts(self) -> list[Route]:
+        return [Route(url) for url in self.profile.starts or (self.home,)]
+
+    def read_list(self, document: Document) -> Page:
+        page = self._reader.read_list(document)
+        strays = self._stray_kinds(document, page) - self._explained
+        if strays and len(self.profile.threads) + len(self.profile.boards) < 2 * _MAX_RULES:
+            from forumspider.learning.relearning import relearn_lists
+
+            self._adopt(relearn_lists(self.profile, document))
+            page = self._reader.read_list(document)
+            self._explained |= self._stray_kinds(document, page)
+        return page
+
+    def read_thread(self, document: Document, row: ThreadRow | None = None) -> Page:
+        page = self._reader.read_thread(document, row)
+        if not page.posts and row is not None and self.reconsider(document, row):
+            return self._reader.read_thread(document, row)
+        return page
+
+    def reconsider(self, document: Document, row: ThreadRow) -> bool:
+        # Counts that are merely stale must not cost a lesson for every thread.
+        self._lessons += 1
+        if self._lessons < 2**self._fruitless / 8 or len(self.profile.posts) >= _MAX_RULES:
+            return False
+        from forumspider.learning.relearning import relearn_posts
+
+        rules = relearn_posts(self.profile, document, row)
+        self._lessons, self._fruitless = 0, 0 if rules else self._fruitless + 1
+        if rules:
+            self._adopt(replace(self.profile, posts=(*self.profile.posts, *rules)))
+        return bool(rules)
+
+    def _stray_kinds(self, document: Document, page: Page) -> set[str]:
+        """The markup of links to boards or threads that the page's rows do not account for."""
+        identity = self._reader.identity
+        threads = {key for row in page.threads for key in (row.key, *row.parts)}
+        boards = {page.key, *(row.key for row in page.boards)}
+        boards.update(row.board.key for row in page.threads if row.board)
+        kinds = set()
+        for anchor in document.tree.css("a[href]"):
+            if (url := identity.link(document, anchor.attrs.get("href"))) is None:
+                continue
+            if key := identity.thread_key(url):
+                is_stray = key not in threads
+            else:
+                is_stray = (key := identity.board_key(url)) is not None and key not in boards
+            if is_stray and fields.text_of(anchor):
+                kinds.add(_kind(anchor))
+        return kinds
+
+
+def _kind(anchor: LexborNode) -> str:
+    steps: list[str] = []
+    node: LexborNode | None = anchor
+    while node is not None and node.is_element_node:
+        first_class = (node.attrs.get("class") or "").partition(" ")[0] if len(steps) < 5 else ""
+        steps.append(f"{node.tag}.{first_class.rstrip('0123456789')}")
+        node = node.parent
+    return "<".join(steps)

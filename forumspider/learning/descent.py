@@ -1,0 +1,76 @@
+"""Walk down from a page to a thread. Where a list's links lead tells what kind of list it is."""
+
+from dataclasses import dataclass, field
+
+from forumspider.learning.explorer import Explorer
+from forumspider.learning.lists import Entry, LinkList
+from forumspider.learning.post_fields import Clues
+from forumspider.learning.row_fields import RowFields
+from forumspider.learning.view import View
+
+_MAX_DEPTH, _LISTS_A_PAGE = 4, 3
+_WORTH_A_LOOK = 0.12
+
+
+@dataclass
+class Descent:
+    explorer: Explorer
+    boards: list[tuple[View, LinkList]] = field(default_factory=list)
+    threads: list[tuple[View, LinkList]] = field(default_factory=list)
+    _entered: set[int] = field(default_factory=set)
+    _dead_ends: set[str] = field(default_factory=set)
+
+    async def explore(self, view: View, depth: int = 0) -> bool:
+        """Sort the page's lists into boards and threads. True if any is one or the other."""
+        self._entered.add(id(view))
+        useful = False
+        for found in view.lists[:_LISTS_A_PAGE]:
+            if found.score < _WORTH_A_LOOK or (depth and found.is_aside and useful):
+                continue
+            if found.fits([known.pattern for _, known in self.threads]):
+                self.threads.append((view, found))
+                useful = useful or not found.is_aside
+            elif not (useful and not (found.counters and found.score > 0.3)):
+                useful |= await self._follow(view, found, depth)
+        return useful
+
+    async def _follow(self, view: View, found: LinkList, depth: int) -> bool:
+        if found.pattern in self._dead_ends:
+            return False
+        if self.threads and found.fits([known.board_pattern for _, known in self.boards]):
+            self.boards.append((view, found))
+            return True
+        tries = 4 if found is view.lists[0] else 1
+        for entry in _promising(found)[:tries]:
+            child = await self.explorer.view(entry.url, clues_of(found, entry))
+            if child is None or id(child) in self._entered:
+                continue
+            if child.is_thread:
+                if not self._is_board_row(found):
+                    self.threads.append((view, found))
+                    return True
+            elif depth < _MAX_DEPTH and await self.explore(child, depth + 1):
+                self.boards.insert(0, (view, found))
+                return True
+        self._dead_ends.add(found.pattern)
+        return False
+
+    def _is_board_row(self, found: LinkList) -> bool:
+        return found.fits([known.board_pattern for _, known in self.boards])
+
+
+def clues_of(found: LinkList, entry: Entry) -> Clues:
+    """The row's title heads the thread, and the names in the row are among its authors."""
+    others = (n for n in found.outline.below(entry.row) if n.own and not entry.anchor.holds(n))
+    names = {node.text for node in others if node.size <= 40 and not node.dates}
+    return Clues(names, entry.anchor.text)
+
+
+def _promising(found: LinkList) -> list[Entry]:
+    """The busiest board or thread has the most to learn from."""
+    columns = RowFields(found).likely_replies() if found.link else []
+    if not columns:
+        return sorted(found.entries, key=lambda entry: not entry.row.dates)
+    sizes = columns[0][1]
+    ranked = sorted(range(len(found.entries)), key=lambda number: -sizes.get(number, -1))
+    return [found.entries[number] for number in ranked]

@@ -1,0 +1,57 @@
+"""Words that markup and URLs tend to use. They only tip the balance: structure decides."""
+
+import re
+
+from forumspider.urls import target_of
+
+
+def _words(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+POST = _words(r"post|message|comment|reply|answer|msg")
+BODY = _words(r"content|body|message|text(?!-)|cooked|markdown|prose|entry|msg")
+NOT_BODY = _words(
+    r"signature|\bsig\b|[-_]sig\b|profile|user(?!content)|author|poster|title|subject|meta\b"
+    r"|footer|head|info|tooltip|excerpt|snippet|preview"
+)
+ASIDE = _words(r"sidebar|widget|related|similar|recommend|suggest|footer|trending|popular|latest")
+AUTHOR = _words(r"author|user-?_?name|nick|poster|creator|pseudo|member|user|name")
+NOT_AUTHOR = _words(
+    r"rank|title|group|role|badge|status|location|from|count|signature|subject|level|edit|quot"
+    r"|like|react|thank|flair|tag|categor"
+)
+MEMBER_URL = _words(
+    r"member|profil|user|author|people|mitglied|membre|usuario|[/?&;](?:u|uid|space)[/=-]|/@|/~"
+)
+NOT_POST_TIME = _words(r"join|regist|edit|modif|updat|since|seen|visit|activ|signup")
+POST_TIME = _words(r"creat|publish|post|date|time")
+ACTION_URL = _words(
+    r"quot|reply|report|edit|delet|posting|like|react|thank|vote|log-?(?:in|out)|share|print"
+    r"|bookmark|subscri|regist|search|mark-?(?:as)?read|sign-?(?:in|out|up)"
+)
+PINNED = _words(r"stick|pinned|announce|\bpin\b|important|[-_]top\b")
+BREADCRUMB = _words(r"crumb|navbit|linktree|trail|navigat|path")
+REPLIES = _words(r"repl|comment|answer|post|antwort|réponse|respuesta|ответ|回复|回帖")
+VIEWS = _words(r"view|hit|read|aufruf|zugriff|vue|vista|просмотр|查看|浏览|eye|vote|like")
+BOARD_URL = _words(r"forum|board|categor|section|/c/|/f/|[?&;]fid=|[?&;]f=|list|node")
+THREAD_URL = _words(
+    r"thread|topic|discussion|question|sujet|/t/|/d/|[?&;]tid=|[?&;]t=|read|article|post"
+)
+FORUM_LINK = _words(
+    r"forum|fórum|foro|форум|board|communit|communaut|comunid|discuss|categor|\bbbs\b"
+    r"|论坛|論壇|社区|版块|掲示板|フォーラム|게시판|커뮤니티"
+    r"|منتد|انجمن|פורום|diễn đàn|foorumi|φόρουμ"
+)
+NOT_A_PAGE = _words(
+    r"\.(?:rss|xml|atom|pdf|jpe?g|png|gif|zip|css|js)(?:$|\?)|feed|rss|\bcron|unread"
+)
+FRONT_PAGE = _words(r"(?:index|default|forum|home)\.\w{2,4}\??$")
+TRAIL_MARK = _words(r"[»›>→/|·]|::")
+CONTENT_URL = _words(r"thread|topic|discussion|categor|/[tc]/|forum(?:display|s?/[^/]*\d|\.php\?f)")
+_TITLE_WORDS = re.compile(r"[^/?&=]*(?:-[^/?&=-]+){2,}")
+
+
+def route_of(link: str) -> str:
+    """The link without its host and the words of its title, which could say anything."""
+    return _TITLE_WORDS.sub("", target_of(link) if "//" in link[:8] else link)

@@ -1,0 +1,98 @@
+"""Find a post that has no siblings to compare it with: an only post, or one with its own markup."""
+
+from collections.abc import Collection, Sequence
+from math import sqrt
+
+from forumspider.learning import hints
+from forumspider.learning.headings import main_heading
+from forumspider.learning.outline import HEADINGS, INLINE, Node, Outline
+from forumspider.learning.post_fields import Clues, choose_author, choose_time
+from forumspider.learning.posts import PostTable, is_aside
+from forumspider.learning.slots import Table
+
+_NEVER = HEADINGS | {"a", "body", "button", "form", "label", "li", "p", "pre", "code", "ul", "ol"}
+
+
+def lone_post(
+    outline: Outline,
+    clues: Clues,
+    replies: Sequence[Node] = (),
+    reply_body: Node | None = None,
+    chrome: Collection[str] = (),
+) -> PostTable | None:
+    """The post stands before `replies`. `chrome` holds texts that other threads show too."""
+    end = replies[0].order if replies else len(outline.nodes)
+    heading = main_heading(outline, clues.title)
+    ranked = sorted(
+        (
+            (_body_score(node, heading, reply_body), node.order)
+            for node in outline.nodes[:end]
+            if node.flow and node.end < end and node.tag not in _NEVER
+        ),
+        reverse=True,
+    )
+    best: PostTable | None = None
+    for score, order in ranked[:6]:
+        body = outline.nodes[order]
+        if (best and best.score >= score) or body.text in chrome or is_aside(body):
+            continue
+        if (table := _framed(outline, body, end, clues)) is not None:
+            table.score *= score
+            if best is None or table.score > best.score:
+                best = table
+    return best
+
+
+def _body_score(node: Node, heading: Node | None, reply_body: Node | None) -> float:
+    words = node.words or (node.parent.words if node.parent else "")
+    like_replies = bool(reply_body and node.marks and set(node.marks) & set(reply_body.marks[:2]))
+    score = (
+        sqrt(min(node.flow, 3000))
+        * (3 if like_replies else 1.5 if hints.BODY.search(words) else 1)
+        * (0.4 if hints.NOT_BODY.search(node.words) else 1)
+        * (0.5 if node.tag in INLINE or node.tag == "blockquote" else 1)
+        * (0.7 if node.dates else 1)
+        * (1 - 0.7 * node.linked / node.size)
+        * (1 - node.depth / 1000)
+    )
+    if heading is None:
+        return score
+    return score * (
+        0.2 if node.end < heading.order else 1 / (1 + abs(node.order - heading.end) / 200)
+    )
+
+
+def _framed(outline: Outline, body: Node, end: int, clues: Clues) -> PostTable | None:
+    """The smallest frame around the body that also has a time and an author."""
+    fallback, tried = None, 0
+    for frame in (body, *body.ancestors()):
+        below = outline.nodes[frame.order : min(frame.end + 1, end)]
+        if frame.tag == "body" or tried == 4:
+            break
+        if not any(node.dated and (frame is body or not body.holds(node)) for node in below):
+            continue
+        if frame.parent and frame.parent.size == frame.size and not frame.marks:
+            continue
+        tried += 1
+        if table := _signed(outline, frame, body, end, clues):
+            distance = 1 / (1 + (len(below) - (body.end - body.order)) / 400)
+            table.score = distance * (min(table.author.score / 6, 1) if table.author else 0.25)
+            if table.author and table.author.score >= 4.5:
+                return table
+            fallback = fallback if fallback and fallback.score >= table.score else table
+    return fallback
+
+
+def _signed(outline: Outline, frame: Node, body: Node, end: int, clues: Clues) -> PostTable | None:
+    table = Table([(frame,)])
+    slot = next((slot for slot in table.slots if slot.first is body), None)
+    table.slots = [
+        other
+        for other in table.slots
+        if other.first.order < end and (frame is body or not body.holds(other.first))
+    ]
+    time = choose_time(table, outline.dates, [0])
+    if slot is None or time is None:
+        return None
+    author = choose_author(table, time[0], outline.dates, clues, slot)
+    return PostTable(table, [outline], slot, author, time[0], 1)

@@ -1,0 +1,93 @@
+"""Mine a page for data records: runs of similar siblings (MDR; Liu, Grossman and Zhai 2003)."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+
+from forumspider.learning.outline import INLINE, Node, Outline
+
+Record = tuple[Node, ...]
+"""Most often one element. Some layouts spend several siblings on a post."""
+
+ALIKE = 0.58
+_MAX_SPAN, _MAX_KINDS = 6, 12
+
+
+def regions(outline: Outline, wanted: Callable[[Node], bool]) -> list[list[Record]]:
+    """Each set of two or more similar records that are built around `wanted` elements."""
+    found: list[list[Record]] = []
+    namesakes: defaultdict[tuple[str, str], list[Node]] = defaultdict(list)
+    for parent in outline.nodes:
+        if not parent.children or not wanted(parent):
+            continue
+        if parent.marks and parent.tag not in INLINE:
+            namesakes[parent.tag, parent.marks[0]].append(parent)
+        children = [child for child in parent.children if wanted(child)]
+        for run in _similar(children) if len(children) > 1 else ():
+            found.append([(node,) for node in run])
+            found.extend(generalised(parent.children, run))
+    # Replies that nest in each other repeat without being siblings.
+    for nodes in namesakes.values():
+        if len({node.depth for node in nodes}) > 1:
+            found.extend([(node,) for node in run] for run in _similar(nodes))
+    return found
+
+
+def _similar(nodes: list[Node]) -> list[list[Node]]:
+    kinds: list[list[Node]] = []
+    for node in nodes:
+        for kind in kinds:
+            if _alike(kind[0], node) or _alike(kind[-1], node):
+                kind.append(node)
+                break
+        else:
+            if len(kinds) < _MAX_KINDS:
+                kinds.append([node])
+    # A page's header and footer are two similar blocks too, so a mere pair must be very alike.
+    return [
+        kind
+        for kind in kinds
+        if len(kind) > 2 or (len(kind) == 2 and _alike(kind[0], kind[1], 0.08))
+    ]
+
+
+def _alike(one: Node, other: Node, margin: float = 0) -> bool:
+    if one.tag != other.tag:
+        return False
+    same_name = bool(one.marks) and one.marks[:1] == other.marks[:1]
+    return one.likeness(other) >= margin + (ALIKE - 0.13 if same_name else ALIKE)
+
+
+def generalised(siblings: list[Node], run: list[Node]) -> Iterator[list[Record]]:
+    """The same run, each member joined by the siblings that regularly stand beside it."""
+    position = {node.order: index for index, node in enumerate(siblings)}
+    places = [position[node.order] for node in run]
+    span = Counter(b - a for a, b in pairwise(places)).most_common(1)[0][0]
+    if not 1 < span <= _MAX_SPAN:
+        return
+    model = next(a for a, b in pairwise(places) if b - a == span)
+
+    def recurs(place: int, step: int, model_step: int) -> bool:
+        other = siblings[model + model_step]
+        if not 0 <= place + step < len(siblings):
+            return False
+        return not other.size or siblings[place + step].tag == other.tag
+
+    after = next((n - 1 for n in range(1, span) if not recurs(places[-1], n, n)), span - 1)
+    before = next((n - 1 for n in range(1, span) if not recurs(places[0], -n, span - n)), span - 1)
+    # The siblings between two members close the first record or open the second.
+    offsets = {min(span - 1 - after, before)}
+    if before == span - 1 and _fit(siblings, places[0] - 1, model + span - 1) > _fit(
+        siblings, places[-1] + span - 1, model + span - 1
+    ):
+        offsets = {before}
+    for offset in offsets:
+        starts = [place - offset for place in places]
+        ends = [min(a + span, b) for a, b in pairwise([*starts, len(siblings)])]
+        records = [tuple(siblings[a:b]) for a, b in zip(starts, ends, strict=True)]
+        if 2 * sum(sum(part.size > 0 for part in record) > 1 for record in records) > len(records):
+            yield records
+
+
+def _fit(siblings: list[Node], place: int, model: int) -> float:
+    return siblings[place].likeness(siblings[model]) if 0 <= place < len(siblings) else 0.0

@@ -1,0 +1,162 @@
+"""Links that lead to a forum, up to its front page, or across to its boards."""
+
+from collections.abc import Callable, Sequence
+
+from forumspider.learning import hints
+from forumspider.learning.headings import main_heading
+from forumspider.learning.hints import route_of
+from forumspider.learning.lists import link_groups, site_links
+from forumspider.learning.outline import Node
+from forumspider.learning.selectors import page_selectors
+from forumspider.learning.url_patterns import compiled, identity_pattern
+from forumspider.learning.view import View
+from forumspider.pages import fields
+from forumspider.urls import host_of, target_of, without_fragment
+
+Key = Callable[[str], str | None]
+
+
+def _is_harmless(url: str) -> bool:
+    route = route_of(url)
+    return not hints.ACTION_URL.search(route) and not hints.NOT_A_PAGE.search(route)
+
+
+def _ranked(scores: dict[str, float]) -> list[str]:
+    return sorted(scores, key=lambda url: (-scores[url], len(url)))
+
+
+def forum_links(view: View) -> tuple[list[str], list[str]]:
+    """From a site's other pages to its forum: links that say so, and the rest of the menu."""
+    document = view.document
+    domain = host_of(document.url)
+    named: dict[str, float] = {}
+    menu: dict[str, float] = {}
+    for anchor in view.outline.anchors:
+        url = document.link(anchor.href)
+        if not url or anchor.size > 30 or not _is_harmless(url) or anchor.dates:
+            continue
+        url = view.sessions.strip(without_fragment(url))
+        if host_of(url) != domain and not host_of(url).endswith(f".{domain}"):
+            continue
+        place = host_of(url).removesuffix(domain) + route_of(url)
+        score = 2 * bool(hints.FORUM_LINK.search(anchor.text)) + bool(
+            hints.FORUM_LINK.search(place)
+        )
+        if score:
+            named[url] = max(named.get(url, 0), score - len(place) / 100)
+        elif _in_menu(anchor) and anchor.size:
+            menu.setdefault(url, -anchor.order)
+    return _ranked(named), _ranked(menu)
+
+
+def _in_menu(anchor: Node) -> bool:
+    frames = list(anchor.ancestors())[:5]
+    return any(
+        f.tag in ("nav", "header") or (f.linked >= 0.8 * f.size > anchor.size) for f in frames
+    )
+
+
+def trail(view: View) -> list[tuple[Node, str]]:
+    """The breadcrumb: a short run of links near the heading, which climbs towards the top."""
+    outline = view.outline
+    links = [(a, url) for a, url in site_links(outline, view.sessions) if _is_harmless(url)]
+    heading = main_heading(outline, view.clues.title)
+    content = heading.order if heading else len(outline.nodes) // 3
+    frames: dict[int, list[tuple[Node, str]]] = {}
+    for anchor, url in links:
+        for frame in list(anchor.ancestors())[:4]:
+            frames.setdefault(frame.order, []).append((anchor, url))
+
+    def score(order: int) -> float:
+        frame, run = outline.nodes[order], frames[order]
+        if len(run) > 8 or frame.size > 400 or frame.dates:
+            return -99
+        words = " ".join(node.words for node in (frame, run[0][0], frame.parent) if node)
+        text = frame.text
+        return (
+            4 * bool(hints.BREADCRUMB.search(words))
+            + 2 * bool(hints.TRAIL_MARK.search(text))
+            + 2 * bool(view.clues.title and view.clues.title[:20] in text)
+            + 1.5 * (len(target_of(run[0][1])) < len(target_of(run[-1][1])))
+            + 1.0 * (len(run) > 1)
+            + 1.0 * any(hints.BOARD_URL.search(route_of(url)) for _, url in run[1:])
+            - 3.0 * any(hints.MEMBER_URL.search(route_of(url)) for _, url in run)
+            - abs(order - content) / 40
+        )
+
+    best = max(frames, key=score, default=None)
+    return frames[best] if best is not None and score(best) > 0.5 else []
+
+
+def is_front_page(url: str) -> bool:
+    return hints.FRONT_PAGE.sub("", target_of(url)) == "/"
+
+
+def may_be_board(anchor: Node, url: str) -> bool:
+    is_member = hints.MEMBER_URL.search(route_of(url))
+    return 0 < anchor.size <= 60 and not anchor.dates and not is_member and _is_harmless(url)
+
+
+def board_menu(view: View) -> list[tuple[Node, str]]:
+    """One link from each menu whose links share a shape, as boards' do."""
+    menus = []
+    for group in link_groups(view.outline, view.sessions):
+        links = [link for link in group if may_be_board(*link) and not is_front_page(link[1])]
+        pattern = identity_pattern((url for _, url in links), view.document.url, nested=True)
+        alike = [link for link in links if pattern and compiled(pattern).search(target_of(link[1]))]
+        if len({url for _, url in alike}) > 1 and _in_menu(alike[0][0]):
+            is_named = bool(hints.BOARD_URL.search(route_of(alike[0][1])))
+            menus.append((is_named, r"\d" in (pattern or ""), -alike[0][0].order, alike[0]))
+    return [menu[-1] for menu in sorted(menus, key=lambda menu: menu[:3], reverse=True)]
+
+
+def upward_links(view: View, is_content: Callable[[str], bool]) -> list[str]:
+    """Where the forum's front page may be, likeliest first."""
+    here = target_of(view.document.url)
+    crumbs = [url for _, url in trail(view)]
+    scores: dict[str, float] = {}
+    for anchor, url in site_links(view.outline, view.sessions):
+        target = target_of(url)
+        if is_content(url) or not _is_harmless(url) or anchor.size > 40:
+            continue
+        folder = hints.FRONT_PAGE.sub("", target)
+        above = here.startswith(folder)
+        named = bool(
+            hints.FORUM_LINK.search(f"{anchor.text} {target.rstrip('/').rpartition('/')[2]}")
+        )
+        # The crumb next to the boards is nearer the forum than the site's own front page is.
+        nearness = (crumbs.index(url) + 1) / 10 if url in crumbs else 0
+        if score := 3 * (url in crumbs) + 2 * above + 1.5 * named:
+            scores[url] = max(scores.get(url, 0), score + nearness + above * len(folder) / 100)
+    return _ranked(scores)
+
+
+def breadcrumb_selector(samples: Sequence[tuple[View, str | None]], board_key: Key) -> str | None:
+    """Finds each thread's trail, which holds the board that listed it, if one did."""
+    view = samples[0][0]
+    crumbs = [anchor for anchor, url in trail(view) if board_key(url)]
+    others = [a for a, url in site_links(view.outline, view.sessions) if board_key(url)]
+    listed = [
+        a for a, url in site_links(view.outline, view.sessions) if board_key(url) == samples[0][1]
+    ]
+    anchors = [*crumbs[-1:], *(anchor for anchor in listed if anchor in others)][:4]
+    for anchor in anchors:
+        for selector in page_selectors(anchor):
+            found = [(_boards(page, selector, board_key), board) for page, board in samples]
+            if all(_is_trail(keys, board, anchor in crumbs) for keys, board in found):
+                return selector
+    return None
+
+
+def _boards(view: View, selector: str, board_key: Key) -> list[str]:
+    document = view.document
+    anchors = [node for node in document.tree.css(selector) if fields.text_of(node)]
+    urls = filter(None, (document.link(anchor.attrs.get("href")) for anchor in anchors))
+    return [key for key in map(board_key, urls) if key]
+
+
+def _is_trail(keys: list[str], board: str | None, is_crumb: bool) -> bool:
+    if not keys or len(set(keys)) > 6:
+        return False
+    # A list may show its sub-boards' threads, so a true trail may go on below it.
+    return board is None or keys[-1] == board or (is_crumb and board in keys)

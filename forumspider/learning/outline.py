@@ -1,0 +1,248 @@
+"""A page's elements, with the measures that learning asks for again and again."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cached_property, lru_cache
+from zlib import crc32
+
+from selectolax.lexbor import LexborNode
+
+from forumspider.learning.dates import guess_language
+from forumspider.pages.dates import DateFormat, DateReader, machine_date
+from forumspider.pages.document import Document
+from forumspider.pages.fields import text_of
+
+INLINE = frozenset(
+    [
+        "a",
+        "abbr",
+        "b",
+        "big",
+        "cite",
+        "em",
+        "font",
+        "i",
+        "label",
+        "s",
+        "small",
+        "span",
+        "strong",
+        "sub",
+        "sup",
+        "time",
+        "u",
+    ]
+)
+HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
+_ALWAYS_FLOW = (INLINE - {"a", "label", "time", "cite"}) | {"p", "pre", "code", "center"}
+_FLOW_IF_BARE = frozenset(("div", "ul", "ol", "li"))
+_UNSEEN = frozenset(
+    [
+        "script",
+        "style",
+        "svg",
+        "select",
+        "textarea",
+        "template",
+        "iframe",
+        "br",
+        "wbr",
+        "input",
+        "link",
+        "-comment",
+    ]
+)
+_ROLES = ("itemprop", "component", "data-role", "itemtype", "role", "rel")
+_LOOKS = ("colspan", "valign", "align", "size", "width")
+_PLAIN_CLASS = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
+_NUMBERED_CLASS = re.compile(r"\d{3}$|(?<!col)(?<!-..)[-_]\d+$|[-_]\d\d+[-_]")
+_ID = re.compile(r"([A-Za-z_:.-]*)(.*)", re.DOTALL)
+_MAX_DEPTH, _DATE_LENGTH, _OWN_TEXT, _FEATURE_BITS = 150, 110, 400, 768
+
+
+class Node:
+    __slots__ = (
+        *("attributes", "bits", "children", "dated", "dates", "depth", "end", "flow", "linked"),
+        *("marks", "order", "own", "parent", "raw", "size", "tag"),
+    )
+
+    def __init__(self, raw: LexborNode, tag: str, parent: "Node | None", order: int) -> None:
+        self.raw, self.tag, self.parent = raw, tag, parent
+        self.attributes: Mapping[str, str | None] = raw.attributes
+        self.marks = _marks(self.attributes) if self.attributes else ()
+        """Selector fragments that match the element, most telling first."""
+        self.children: list[Node] = []
+        self.depth: int = parent.depth + 1 if parent else 0
+        self.order = self.end = order
+        """The element and its descendants are numbered from `order` to `end`."""
+        self.own = ""
+        self.size = self.linked = self.flow = self.dates = 0
+        """Characters in all, in links, and in running text; and elements that hold a date."""
+        self.dated = False
+        self.bits = _features(parent.tag if parent else "", tag, self.marks)
+        """The set of tags and marks below, hashed, so that likeness is two integer operations."""
+
+    @property
+    def text(self) -> str:
+        return text_of(self.raw)
+
+    @property
+    def words(self) -> str:
+        return " ".join(self.marks).lower()
+
+    @property
+    def href(self) -> str | None:
+        return self.attributes.get("href") if self.tag == "a" else None
+
+    def holds(self, other: "Node") -> bool:
+        return self.order <= other.order <= self.end
+
+    def ancestors(self) -> Iterator["Node"]:
+        node = self.parent
+        while node is not None:
+            yield node
+            node = node.parent
+
+    def prose(self, limit: int) -> str:
+        """The start of its running text: no links, no dates, no boxes."""
+        text = "" if self.dated and self.flow < 30 else self.own
+        for child in self.children:
+            if len(text) < limit and child.flow and child.is_flow:
+                text += " " + child.prose(limit - len(text))
+        return text[:limit]
+
+    @property
+    def is_flow(self) -> bool:
+        return self.tag in _ALWAYS_FLOW or (self.tag in _FLOW_IF_BARE and not self.marks)
+
+    def likeness(self, other: "Node") -> float:
+        """From 0 to 1. A long post has all that a short one has, and more."""
+        shared = (self.bits & other.bits).bit_count()
+        smaller = min(self.bits.bit_count(), other.bits.bit_count())
+        return (shared / smaller + shared / (self.bits | other.bits).bit_count()) / 2
+
+
+class Outline:
+    def __init__(self, document: Document, dates: DateFormat | None = None) -> None:
+        self.document = document
+        self.nodes: list[Node] = []
+        self._texts: list[tuple[Node, str]] = []
+        if (body := document.tree.body) is not None:
+            self._add(body, "body", None)
+        self.format = dates or DateFormat(language=self._language())
+        self.dates = DateReader(self.format)
+        self._measure()
+
+    @cached_property
+    def by_id(self) -> dict[int, Node]:
+        return {node.raw.mem_id: node for node in self.nodes}
+
+    @cached_property
+    def anchors(self) -> list[Node]:
+        return [node for node in self.nodes if node.tag == "a" and node.href]
+
+    @property
+    def locale(self) -> str | None:
+        root = self.document.tree.root
+        return None if root is None else root.attrs.get("lang") or root.attrs.get("xml:lang")
+
+    def below(self, node: Node) -> list[Node]:
+        return self.nodes[node.order : node.end + 1]
+
+    def select(self, selector: str) -> list[Node]:
+        found = (self.by_id.get(raw.mem_id) for raw in self.document.tree.css(selector))
+        return [node for node in found if node is not None]
+
+    def _add(self, raw: LexborNode, tag: str, parent: Node | None) -> Node:
+        node = Node(raw, tag, parent, len(self.nodes))
+        self.nodes.append(node)
+        if node.depth < _MAX_DEPTH:
+            for child in raw.iter(include_text=True, skip_empty=True):
+                name = child.tag
+                if name == "-text":
+                    if text := (child.text_content or "").strip():
+                        if len(node.own) < _OWN_TEXT:
+                            node.own = f"{node.own}\n{text}" if node.own else text
+                        node.size += len(text)
+                        self._texts.append((node, text))
+                elif name and name not in _UNSEEN:
+                    node.children.append(self._add(child, name, node))
+        node.end = len(self.nodes) - 1
+        return node
+
+    def _language(self) -> str | None:
+        return guess_language(self.locale, [t for _, t in self._texts if len(t) <= _DATE_LENGTH])
+
+    def _measure(self) -> None:
+        find = self.dates.find
+        for node, text in self._texts:
+            if len(text) > _DATE_LENGTH:
+                text = " ".join(text.split()) if "  " in text or "\t" in text else text
+            if len(text) <= _DATE_LENGTH and find(text):
+                node.dated = True
+            else:
+                node.flow += len(text)
+        for node in reversed(self.nodes):
+            attributes = node.attributes
+            if node.size <= _DATE_LENGTH and attributes and not node.dated:
+                node.dated = machine_date(attributes)
+            node.dates += node.dated
+            if node.tag == "a":
+                node.linked, node.flow = (node.size, 0) if "href" in attributes else (0, node.flow)
+            if (parent := node.parent) is not None:
+                parent.size += node.size
+                parent.linked += node.linked
+                parent.dates += node.dates
+                parent.bits |= node.bits
+                if node.flow and node.is_flow:
+                    parent.flow += node.flow
+
+
+def _marks(attributes: Mapping[str, str | None]) -> tuple[str, ...]:
+    marks = _class_marks(attributes.get("class") or "")
+    if len(attributes) == 1 and marks:
+        return marks
+    if name := attributes.get("id"):
+        marks += _id_marks(name)
+    for key in _ROLES:
+        if value := attributes.get(key):
+            marks += _attribute_marks(key, value)
+    if not marks:
+        for key in _LOOKS:
+            if value := attributes.get(key):
+                marks += _attribute_marks(key, value)
+    return marks
+
+
+@lru_cache(maxsize=8192)
+def _class_marks(classes: str) -> tuple[str, ...]:
+    """Classes such as `post-347` name one record, not its kind."""
+    names = dict.fromkeys(classes.split())
+    return tuple(
+        f".{name}" if _PLAIN_CLASS.fullmatch(name) else f'[class~="{name}"]'
+        for name in names
+        if not _NUMBERED_CLASS.search(name) and _is_quotable(name)
+    )
+
+
+def _id_marks(name: str) -> tuple[str, ...]:
+    match = _ID.fullmatch(name)
+    if match is None or not match[1]:
+        return ("[id]",)
+    return (f'[id^="{match[1]}"]',) if match[2] else (f'[id="{name}"]',)
+
+
+def _attribute_marks(key: str, value: str) -> tuple[str, ...]:
+    return (f'[{key}="{value}"]',) if _is_quotable(value) and value != "nofollow" else ()
+
+
+def _is_quotable(value: str) -> bool:
+    return value.isprintable() and '"' not in value and "\\" not in value
+
+
+@lru_cache(maxsize=16384)
+def _features(parent: str, tag: str, marks: tuple[str, ...]) -> int:
+    bits = 0
+    for feature in (f"{parent}>{tag}", *marks[:3]):
+        bits |= 1 << crc32(feature.encode(errors="replace")) % _FEATURE_BITS
+    return bits

@@ -1,0 +1,136 @@
+"""Learn how a thread's pages mark up their posts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import sqrt
+
+from forumspider.learning import hints, post_body
+from forumspider.learning.mining import Record, regions
+from forumspider.learning.outline import Node, Outline
+from forumspider.learning.post_fields import (
+    Author,
+    Clues,
+    PostId,
+    choose_author,
+    choose_id,
+    choose_permalink,
+    choose_time,
+)
+from forumspider.learning.selectors import field_selector, record_selector
+from forumspider.learning.slots import Slot, Table
+from forumspider.pages.profile import Field, PostRule
+
+_RECORDS_A_PAGE, _REGIONS_A_PAGE = 14, 5
+
+
+@dataclass
+class PostTable:
+    """Records, and the slots in which they would be posts."""
+
+    table: Table
+    outlines: Sequence[Outline]
+    body: Slot
+    author: Author | None
+    time: Slot | None
+    score: float
+    forward: float = 0.5
+    """The share of steps down the page that go forward in time."""
+
+    def rule(self, opening: bool = False) -> PostRule:
+        table, author, body = self.table, self.author, self.body
+        record = record_selector(table, self.outlines, lambda node: node.dates > 0 or not self.time)
+        name = author.slot if author else None
+
+        def selector(slot: Slot | None) -> str | None:
+            return field_selector(slot, record) if slot else None
+
+        post_id = choose_id(table, author) if len(table.records) > 1 else None
+        removed = list(post_body.not_the_authors(body, self.time, name))
+        quote = post_body.quote_selector(list(body.nodes.values()))
+        remove = tuple(field_selector(slot, record) for slot in removed)
+        return PostRule(
+            record=record,
+            span=table.span,
+            body=field_selector(body, record),
+            author=_author_field(author, record) if author else None,
+            time=selector(self.time),
+            id=_id_field(post_id, record) if post_id else None,
+            permalink=selector(choose_permalink(table, post_id, self.time)),
+            remove=remove,
+            signature_after=selector(post_body.signature_separator(body, name)),
+            quote=None if quote in remove else quote,
+            opening=opening,
+        )
+
+
+def _author_field(author: Author, record: str) -> str | Field:
+    if author.pattern:
+        return Field(selector=field_selector(author.slot, record), pattern=author.pattern)
+    return field_selector(author.slot.widest(), record)
+
+
+def _id_field(post_id: PostId, record: str) -> Field:
+    selector = field_selector(post_id.slot, record)
+    return Field(selector=selector, attribute=post_id.attribute, pattern=post_id.pattern)
+
+
+def as_posts(found: Sequence[tuple[Outline, Record]], clues: Clues) -> PostTable | None:
+    """Try the records, which may come from several pages, as posts."""
+    outlines = list({id(outline): outline for outline, _ in found}.values())
+    dates = outlines[0].dates
+    table = Table([record for _, record in found])
+    time, forward = choose_time(table, dates, [id(page) for page, _ in found]) or (None, 0.5)
+    author = choose_author(table, time, dates, clues)
+    body = post_body.choose_body(table, time, author.slot if author else None)
+    if body is None:
+        return None
+    if author and author.slot is body.slot:
+        author = choose_author(table, time, dates, clues, body.slot)
+    root = table.roots[0]
+    score = (
+        body.prose
+        * (time.support if time else 0.3)
+        * (min(author.score / 6, 1.2) if author else 0.2)
+        * (0.7 + 0.3 * forward)
+        * (1.2 if hints.POST.search(root.words) else 1)
+        * (0.3 if is_aside(root.first) else 1)
+    )
+    return PostTable(table, outlines, body.slot, author, time, score, forward)
+
+
+def is_aside(node: Node) -> bool:
+    """In a column or a box beside the page's own content."""
+    near = [node, *node.ancestors()][:-1]
+    page = near[-1].parent.size if near and near[-1].parent else node.size
+    return any(
+        2 * box.size < page and (box.tag in ("aside", "footer") or hints.ASIDE.search(box.words))
+        for box in near
+    )
+
+
+def repeated_posts(outline: Outline, clues: Clues) -> list[PostTable]:
+    """Each repeated structure on the page that could be its posts, likeliest first."""
+    found = regions(outline, lambda node: node.dates > 0)
+    tables = _tables(outline, found, clues)
+    if not any(table.author for table in tables):
+        undated = regions(
+            outline, lambda node: node.size - node.linked > 20 and node.end > node.order + 2
+        )
+        tables += _tables(outline, undated, clues)
+    return sorted(tables, key=lambda table: table.score, reverse=True)
+
+
+def _tables(outline: Outline, found: list[list[Record]], clues: Clues) -> list[PostTable]:
+    def bulk(records: list[Record]) -> float:
+        return sum(sqrt(sum(n.size - n.linked for n in record)) for record in records)
+
+    tables: list[PostTable] = []
+    ranked = sorted(found, key=bulk, reverse=True)
+    for records in ranked[:_REGIONS_A_PAGE]:
+        if tables and bulk(records) < max(table.score for table in tables):
+            break
+        sample = records[:_RECORDS_A_PAGE]
+        if table := as_posts([(outline, record) for record in sample], clues):
+            table.score *= len(records) / len(sample)
+            tables.append(table)
+    return tables

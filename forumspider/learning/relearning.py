@@ -1,0 +1,99 @@
+"""Extend a profile from one page that it does not read in full."""
+
+from msgspec.structs import replace
+
+from forumspider.learning.headings import main_heading, page_title
+from forumspider.learning.lists import LinkList, link_groups
+from forumspider.learning.navigation import Key, trail
+from forumspider.learning.post_fields import Clues
+from forumspider.learning.posts import is_aside
+from forumspider.learning.row_fields import RowFields
+from forumspider.learning.selectors import page_selectors
+from forumspider.learning.view import View
+from forumspider.pages.document import Document
+from forumspider.pages.fields import is_within
+from forumspider.pages.identity import Identity
+from forumspider.pages.posts import locate
+from forumspider.pages.profile import PostRule, Profile, RowRule
+from forumspider.pages.profile_reader import ProfileReader
+from forumspider.pages.records import ThreadRow
+from forumspider.urls import SessionIds
+
+
+def relearn_lists(profile: Profile, document: Document) -> Profile:
+    view = View(document, SessionIds(profile.session_parameters))
+    identity = Identity(profile)
+    for found in view.lists:
+        if found.is_aside or not found.has_facts:
+            continue
+        page = ProfileReader(profile).read_list(document)
+        boards = {row.key for row in page.boards if row.listing}
+        if _has_new(found, identity.thread_key, {row.key for row in page.threads}):
+            if _is_thread_list(found, view, bool(boards)):
+                profile = replace(profile, threads=(*profile.threads, _thread_rule(profile, found)))
+        elif _has_new(found, identity.board_key, boards):
+            profile = replace(profile, boards=(*profile.boards, RowFields(found).board_rule()))
+    return _with_bare_boards(profile, view)
+
+
+def _has_new(found: LinkList, key_of: Key, known: set[str]) -> bool:
+    keys = [key for entry in found.entries if (key := key_of(entry.url))]
+    return 2 * len(keys) > len(found.entries) and bool(set(keys) - known)
+
+
+def _is_thread_list(found: LinkList, view: View, has_boards: bool) -> bool:
+    """A box of latest threads states no counts, and is not what the page is about."""
+    return bool(found.counters) or (found is view.lists[0] and not has_boards)
+
+
+def _thread_rule(profile: Profile, found: LinkList) -> RowRule:
+    """One page cannot prove which column counts replies, but a proven selector may still work."""
+    rows = [entry.row.raw for entry in found.entries]
+    counts = (rule.posts for rule in profile.threads if rule.posts)
+    proven = next((c for c in counts if all(row.css_first(c.selector) for row in rows)), None)
+    return RowFields(found).thread_rule(proven)
+
+
+def _with_bare_boards(profile: Profile, view: View) -> Profile:
+    """Sub-boards may be no more than a line of links under the heading."""
+    page = ProfileReader(profile).read_list(view.document)
+    heading = main_heading(view.outline)
+    key_of = Identity(profile).board_key
+    known = {row.key for row in page.boards} | {row.board.key for row in page.threads if row.board}
+    crumbs = {key_of(url) for _, url in trail(view)}
+    for group in link_groups(view.outline, view.sessions) if page.key else ():
+        anchor = group[0][0]
+        keys = {key_of(url) for _, url in group}
+        if None in keys or keys <= known or keys & crumbs or is_aside(anchor):
+            continue
+        if heading is not None and anchor.order < heading.order:
+            continue
+        for selector in page_selectors(anchor):
+            links = (view.document.link(node.href) or "" for node in view.outline.select(selector))
+            # A menu that holds this board too is the site's, and the index has told of those.
+            if set(map(key_of, links)) - {None} == keys:
+                menu = ", ".join(filter(None, (profile.board_menu, selector)))
+                return replace(profile, board_menu=menu)
+    return profile
+
+
+def relearn_posts(profile: Profile, document: Document, row: ThreadRow) -> list[PostRule]:
+    """Rules for posts that the profile misses. An error page or a login wall teaches nothing."""
+    names = {row.listing.last_author or ""}
+    view = View(document, SessionIds(profile.session_parameters), Clues(names, row.title))
+    stem = row.title.rstrip(".…")[:30]
+    if stem not in page_title(view.outline) and stem not in view.outline.nodes[0].text:
+        return []
+    rules: list[PostRule] = []
+    for rule in view.posts.rules if view.is_thread else ():
+        known = [entry.body for entry in locate(document, [*profile.posts, *rules])]
+        found = [entry.body for entry in locate(document, [rule])]
+        overlaps = any(
+            is_within(new, {old.mem_id}) != is_within(old, {new.mem_id})
+            for new in found[:5]
+            for old in known[:5]
+        )
+        is_more = {body.mem_id for body in found} - {body.mem_id for body in known}
+        if rule.time and rule.author and is_more and not overlaps:
+            rules.append(rule)
+    return rules

@@ -1,0 +1,192 @@
+"""Turn a list into a rule: which slots hold a row's last post, its counts and its board."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from forumspider.learning import hints
+from forumspider.learning.hints import route_of
+from forumspider.learning.lists import LinkList, row_numbers
+from forumspider.learning.outline import Node
+from forumspider.learning.post_fields import rising
+from forumspider.learning.selectors import field_selector, record_selector, steps
+from forumspider.learning.slots import Slot
+from forumspider.learning.url_patterns import compiled
+from forumspider.pages.profile import Count, RowRule
+from forumspider.urls import target_of
+
+
+class RowFields:
+    def __init__(self, found: LinkList) -> None:
+        self.list = found
+        self.row = record_selector(found.table, [found.outline], self._has_title)
+        self.time = self._last_time()
+
+    def board_rule(self) -> RowRule:
+        rule = self._rule()
+        about = self._description()
+        columns = sorted(self.columns(), key=lambda column: sum(column[1].values()))
+        # Of a board's two totals the lesser counts threads.
+        totals = [count for count, _ in columns] if len(columns) == 2 else [None, None]
+        return replace(
+            rule,
+            description=about and self._selector(about),
+            counters=tuple(self._selector(slot) for slot in self.list.counters[:4]),
+            threads=totals[0],
+            posts=totals[1],
+        )
+
+    def thread_rule(self, posts: Count | None = None) -> RowRule:
+        replies = "a[href]" if self.is_threaded() else None
+        return replace(self._rule(), posts=posts, pinned=self._pinned(), replies=replies)
+
+    def columns(self) -> Iterator[tuple[Count, dict[int, int]]]:
+        """Each column of numbers, with its value in each row that has one."""
+        for slot in self.list.counters:
+            found = {number: row_numbers(node) for number, node in slot.nodes.items()}
+            for index in range(min(max(map(len, found.values())), 3)):
+                cells = {n: row[index] for n, row in found.items() if index < len(row)}
+                values = {n: cell for n, cell in cells.items() if cell is not None}
+                if values and len(cells) >= 0.6 * len(found):
+                    yield Count(selector=self._selector(slot), index=index), values
+
+    def likely_replies(self) -> list[tuple[Count, dict[int, int]]]:
+        """Columns, the likeliest to count replies first: there are fewer of those than views."""
+
+        def rank(column: tuple[Count, dict[int, int]]) -> tuple[int, float]:
+            count, values = column
+            hinted = bool(hints.VIEWS.search(count.selector.replace("thread", "")))
+            coverage = len(values) / len(self.list.table.records)
+            is_constant = len(set(values.values())) == 1 < len(values)
+            return hinted + 2 * is_constant + (coverage < 0.8), sum(values.values()) / len(values)
+
+        return sorted(self.columns(), key=rank)
+
+    def is_threaded(self) -> bool:
+        """Rows nest lists of links to further pages of the same kind: one page for each reply."""
+        outline, search = self.list.outline, compiled(self.list.pattern).search
+        for entry in self.list.entries:
+            own = search(target_of(entry.url))
+            for node in outline.below(entry.row):
+                url = node.size > 3 and outline.document.link(node.href)
+                other = search(target_of(url)) if url else None
+                if own and other and other.groups() != own.groups() and _nests(entry.row, node):
+                    return True
+        return False
+
+    def distinct_names(self) -> int:
+        """How many different people the rows name."""
+        slot = self._last_author()
+        return len(set(slot.texts.values())) if slot else 0
+
+    def _rule(self) -> RowRule:
+        link = self.list.link
+        author, last = self._last_author(), self._last_link()
+        return RowRule(
+            row=self.row,
+            span=self.list.table.span,
+            link=self._selector(link) if link and link.support > 0.95 else self._loose_link(),
+            last_time=self._selector(self.time) if self.time else None,
+            last_author=self._selector(author.widest()) if author else None,
+            last_link=self._selector(last) if last else None,
+        )
+
+    def _loose_link(self) -> str:
+        anchors = [entry.anchor for entry in self.list.entries]
+        marks = [mark for mark in anchors[0].marks if all(mark in a.marks for a in anchors)]
+        return steps("a", marks)[0]
+
+    def _selector(self, slot: Slot) -> str:
+        return field_selector(slot, self.row)
+
+    def _has_title(self, row: Node) -> bool:
+        search, link = compiled(self.list.pattern).search, self.list.outline.document.link
+        urls = (link(node.href) for node in self.list.outline.below(row)[:300] if node.size)
+        return any(url and search(target_of(url)) for url in urls)
+
+    def _last_time(self) -> Slot | None:
+        """Of a row's times the last post's is the latest, and it falls down the list."""
+        times = self.list.times
+        latest: dict[int, float] = {}
+        for _, read in times:
+            for number, moment in read.items():
+                latest[number] = max(latest.get(number, moment.timestamp), moment.timestamp)
+
+        def score(index: int) -> float:
+            slot, read = times[index]
+            newest = sum(m.timestamp + m.precision > latest[n] for n, m in read.items())
+            falling = 1 - rising([read[number].timestamp for number in sorted(read)])
+            exact = sum(moment.precision <= 60 for moment in read.values()) / len(read)
+            return 3 * newest / len(latest) + falling + 0.5 * exact + slot.place / 1000
+
+        return times[max(range(len(times)), key=score)][0] if times else None
+
+    def _near_time(self, reach: int) -> list[Slot]:
+        time, title = self.time, self.list.link
+        if time is None:
+            return []
+        near = [
+            slot
+            for slot in self.list.table.slots
+            if slot.support >= 0.8 * time.support and slot.distance(time) <= reach
+            if not (title and (slot.holds(title) or title.holds(slot)))
+        ]
+        return sorted(near, key=lambda slot: (slot.distance(time), abs(slot.place - time.place)))
+
+    def _last_author(self) -> Slot | None:
+        def is_name(slot: Slot) -> bool:
+            if not 0 < slot.typical_size <= 30 or not slot.first.own:
+                return False
+            texts = [text for n, text in slot.texts.items() if not slot.nodes[n].dates]
+            named = [text for text in texts if not re.match(r"\d[\d,.]*(?:\s|[kK]?$)", text)]
+            return len(named) == len(slot.nodes) and len(set(named)) > 1
+
+        def is_member(slot: Slot) -> bool:
+            links = (s.first.href for s in list(slot.lineage())[:3])
+            return any(href and hints.MEMBER_URL.search(href) for href in links)
+
+        names = [slot for slot in self._near_time(6) if is_name(slot)]
+        return next(filter(is_member, names), names[0] if names else None)
+
+    def _last_link(self) -> Slot | None:
+        titles = {entry.anchor.href for entry in self.list.entries}
+        link = self.list.outline.document.link
+
+        def score(slot: Slot) -> int:
+            hrefs = [node.href or "" for node in slot.nodes.values()]
+            url = link(hrefs[0])
+            if not url or len(set(hrefs) - titles) < len(hrefs) or re.search(r"\d{10}", hrefs[0]):
+                return 0
+            if hints.MEMBER_URL.search(route_of(url)):
+                return 0
+            return 1 + bool(re.search(r"#\D*\d", hrefs[0])) + slot.holds(self.time)
+
+        anchors = [slot for slot in self._near_time(5) if slot.tag == "a" and score(slot)]
+        return max(anchors, key=score, default=None)
+
+    def _description(self) -> Slot | None:
+        link = self.list.link
+        slots = [
+            slot
+            for slot in self.list.table.slots
+            if link and not slot.holds(link) and slot.distance(link) <= 5
+            if not any(node.dates for node in slot.nodes.values())
+            and slot not in self.list.counters
+            and (len(slot.nodes) == 1 or len(set(slot.texts.values())) > 1)
+        ]
+        best = max(slots, key=lambda s: sum(n.flow for n in s.nodes.values()), default=None)
+        return best if best and max(node.flow for node in best.nodes.values()) >= 10 else None
+
+    def _pinned(self) -> str | None:
+        rows = [entry.row for entry in self.list.entries]
+        for node in self.list.outline.below(rows[0]):
+            for mark in node.marks:
+                if hints.PINNED.search(mark) and rows[-1].raw.css_first(mark) is None:
+                    return mark
+        return None
+
+
+def _nests(row: Node, node: Node) -> bool:
+    between = [frame for frame in node.ancestors() if frame.depth > row.depth]
+    return any(frame.tag == row.tag for frame in between) and row.tag in ("li", "div", "dd", "ul")

@@ -1,0 +1,77 @@
+"""Read a few threads whole, to learn their posts and to check the list's counts against them."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from forumspider.learning.descent import clues_of
+from forumspider.learning.explorer import Explorer
+from forumspider.learning.lists import Entry, LinkList
+from forumspider.learning.row_fields import RowFields
+from forumspider.learning.view import View
+from forumspider.pages.profile import Count, Profile
+from forumspider.pages.profile_reader import ProfileReader
+
+_ENOUGH_POSTS, _MAX_THREADS, _MAX_PAGES = 60, 7, 4
+
+
+@dataclass
+class Sample:
+    number: int
+    """Of its row in the list."""
+    entry: Entry
+    pages: list[View] = field(default_factory=list)
+    total: int | None = None
+    """Posts in the whole thread, if it was read to its end."""
+
+
+async def sample_threads(explorer: Explorer, found: LinkList) -> list[Sample]:
+    samples = []
+    for number in _choose(found, explorer):
+        entry = found.entries[number]
+        if view := await explorer.view(entry.url, clues_of(found, entry)):
+            samples.append(Sample(number, entry, [view]))
+    return samples
+
+
+def _choose(found: LinkList, explorer: Explorer) -> list[int]:
+    """Threads of different lengths: long ones to compare posts, and the shortest for its markup."""
+    columns = RowFields(found).likely_replies()
+    sizes = columns[0][1] if columns else {}
+    seen = [n for n, entry in enumerate(found.entries) if explorer.has_seen(entry.url)]
+    by_size = {size: number for number, size in sorted(sizes.items(), reverse=True)}
+    moderate = sorted((size for size in by_size if size <= _ENOUGH_POSTS), reverse=True)
+    varied = [by_size[size] for size in [*moderate[:4], *moderate[-1:]]]
+    chosen = dict.fromkeys([*seen[:2], *varied, *range(len(found.entries))])
+    return list(chosen)[: _MAX_THREADS - bool(varied)]
+
+
+async def read_through(explorer: Explorer, profile: Profile, sample: Sample, stated: int) -> None:
+    """Follow the thread's pages, unless it says that they are many."""
+    reader = ProfileReader(profile)
+    seen: set[object] = set()
+    view: View | None = sample.pages[0]
+    while view is not None:
+        page = reader.read_thread(view.document)
+        marks = {post.native_id or (post.author, post.body.html) for post in page.posts}
+        if not marks - seen or not page.next:
+            sample.total = len(seen | marks) or None
+            return
+        seen |= marks
+        if len(sample.pages) == _MAX_PAGES or stated > _MAX_PAGES * len(marks) * len(sample.pages):
+            return
+        if view := await explorer.view(page.next[0].url, view.clues):
+            sample.pages.append(view)
+
+
+def count_rule(fields: RowFields, samples: list[Sample]) -> Count | None:
+    """The column that gives the threads' lengths, with or without their opening posts."""
+    read = [sample for sample in samples if sample.total]
+    best: tuple[int, Count] | None = None
+    for count, values in fields.likely_replies():
+        gaps = Counter((s.total or 0) - values[s.number] for s in read if s.number in values)
+        plus = 1 if gaps[1] >= gaps[0] or 0 in values.values() else 0
+        if 2 * gaps[plus] > len(read) and (best is None or gaps[plus] > best[0]):
+            best = gaps[plus], replace(count, plus=plus)
+    return best and best[1]

@@ -1,0 +1,161 @@
+"""Write the plainest CSS selector that finds the given elements, and check it by applying it."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+
+from forumspider.learning.mining import ALIKE
+from forumspider.learning.outline import Node, Outline
+from forumspider.learning.slots import Slot, Table
+from forumspider.pages import fields
+
+_TAG = re.compile(r"[a-z][a-z\d-]*")
+# Classes for state or for looks come and go with the record and the theme.
+_FICKLE = re.compile(
+    r"read|new|odd|even|first|last\b|online|active|hot|lock|stick|\bhas-|\bis-|bg\d|alt\d|row\d"
+    r"|clear|^\.(?:col|row|d|m.?|p.?|text|float|pull|flex|hidden)(?:-|$)|^\[(?:id\]|rel|role)"
+)
+_MAX_TRIES = 60
+
+
+def steps(tag: str, marks: Sequence[str]) -> list[str]:
+    """Ways to name one element, steadiest first, ending with its bare tag."""
+    tag = tag if _TAG.fullmatch(tag) else "*"
+    ranked = sorted(marks, key=lambda mark: bool(_FICKLE.search(mark.replace("thread", ""))))
+    options = [tag + mark for mark in ranked[:4]]
+    if len(marks) > 1:
+        options.append(tag + "".join(marks))
+    return [*options, tag]
+
+
+def field_selector(slot: Slot, record: str) -> str:
+    """Finds the slot's element first, in each record that has it, and nothing in the others."""
+    records = [[node.raw for node in parts] for parts in slot.table.records]
+
+    def errors(selector: str) -> int:
+        found = (fields.first(parts, selector) for parts in records)
+        wanted = (slot.nodes.get(number) for number in range(len(records)))
+        return sum(
+            (raw and raw.mem_id) != (node and node.raw.mem_id)
+            for raw, node in zip(found, wanted, strict=True)
+        )
+
+    return _best(_field_candidates(slot, record), errors)
+
+
+def _best(candidates: Iterator[str], errors: Callable[[str], int]) -> str:
+    tried: dict[str, int] = {}
+    for selector in islice(candidates, _MAX_TRIES):
+        if selector not in tried:
+            tried[selector] = errors(selector)
+            if not tried[selector]:
+                break
+    return min(tried, key=tried.__getitem__)
+
+
+def _field_candidates(slot: Slot, record: str) -> Iterator[str]:
+    lineage = list(slot.lineage())
+    root = lineage[-1]
+    part = slot.table.roots.index(root)
+    anchor = record + " + *" * part
+    for counted in (False, True):
+        tail = ""
+        for step in lineage:
+            turn = _turn(step) if step is not root and (counted or step.tag == "td") else ""
+            options = steps(step.tag, step.marks)
+            for option in options[:-1]:
+                if step.tag == "td" and not counted:
+                    yield option + tail
+                yield option + turn + tail
+            if step.tag in ("time", "h1") and not step.marks:
+                yield step.tag + turn + tail
+            if step is root:
+                yield anchor + tail
+            tail = f" > {options[0]}{turn}{tail}"
+
+
+def _turn(slot: Slot) -> str:
+    """The slot's place among its siblings, from whichever end it is constant."""
+    places: Counter[str] = Counter()
+    for node in slot.nodes.values():
+        siblings = [n for n in node.parent.children if n.tag == node.tag] if node.parent else [node]
+        index = siblings.index(node)
+        places[f":nth-of-type({index + 1})"] += 1
+        places[f":nth-last-of-type({len(siblings) - index})"] += 1
+    return places.most_common(1)[0][0]
+
+
+def record_selector(
+    table: Table, outlines: Sequence[Outline], plausible: Callable[[Node], bool]
+) -> str:
+    """Finds the table's records and their like elsewhere on the pages, but no impostor.
+
+    Only a `plausible` element can be an impostor: the reader passes over the others.
+    """
+    root = table.roots[0]
+    members = {id(node) for node in root.nodes.values()}
+    frames = {id(frame) for node in root.nodes.values() for frame in node.ancestors()}
+    others = {id(node) for slot in table.roots[1:] for node in slot.nodes.values()}
+    models = list(root.nodes.values())[:4]
+
+    def is_impostor(node: Node) -> bool:
+        if id(node) in others:
+            return True
+        if id(node) in members or not plausible(node):
+            return False
+        return id(node) in frames or max(map(node.likeness, models)) < ALIKE - 0.1
+
+    def errors(selector: str) -> int:
+        found = [node for outline in outlines for node in outline.select(selector)]
+        missed = len(members - set(map(id, found)))
+        return 10 * missed + sum(map(is_impostor, found))
+
+    return _best(_record_candidates(root), errors)
+
+
+def _record_candidates(root: Slot) -> Iterator[str]:
+    own = steps(root.tag, root.marks)
+    yield from own[:-1]
+    contexts = list(_contexts(list(root.nodes.values())))
+    parts = [f":has({path})" for path in islice(_descents(root, "> "), 6)]
+    yield from (context + own[0] for context in contexts)
+    yield from (own[0] + part for part in parts)
+    yield own[-1]
+    yield from (context + own[0] + part for context in contexts[:3] for part in parts)
+
+
+def _contexts(nodes: list[Node]) -> Iterator[str]:
+    """Paths that lead from a marked ancestor down to all the nodes."""
+    tail = ""
+    for _ in range(6):
+        parents = [node.parent for node in nodes if node.parent]
+        if len(parents) < len(nodes) or len({parent.tag for parent in parents}) > 1:
+            return
+        marks = [m for m in parents[0].marks if all(m in parent.marks for parent in parents)]
+        options = steps(parents[0].tag, marks)
+        yield from (f"{option} > {tail}" for option in options[:-1][:3])
+        if parents[0].tag == "body":
+            yield f"body > {tail}"
+        nodes, tail = parents, f"{options[-1]} > {tail}"
+
+
+def _descents(slot: Slot, path: str) -> Iterator[str]:
+    """Paths to elements that every record has."""
+    full = [child for child in slot.children if child.support == 1]
+    for child in full:
+        step = path + steps(child.tag, child.marks)[0]
+        if child.marks or not child.children:
+            yield step
+        yield from islice(_descents(child, f"{step} > "), 2)
+    if len(full) > 1 and full[-1].tag == full[-2].tag == "td":
+        yield f"{path}td:nth-of-type({len(full)})"
+
+
+def page_selectors(node: Node) -> Iterator[str]:
+    """Selectors for an element that stands outside any record, to be checked by the caller."""
+    own = steps(node.tag, node.marks)
+    if node.tag == "h1":
+        yield "h1"
+    yield from own[:-1]
+    yield from (context + own[-1] for context in _contexts([node]))

@@ -1,0 +1,146 @@
+"""Align similar records, so that the elements which play one role share a slot."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from forumspider.learning.mining import Record
+from forumspider.learning.outline import Node
+
+_MAX_CHILDREN, _MAX_DEPTH = 40, 18
+
+
+class Slot:
+    def __init__(self, table: "Table", parent: "Slot | None", nodes: dict[int, Node]) -> None:
+        self.table, self.parent = table, parent
+        self.nodes = nodes
+        """By the number of their record."""
+        self.first = next(iter(nodes.values()))
+        self.tag = self.first.tag
+        self.depth: int = parent.depth + 1 if parent else 0
+
+    @property
+    def support(self) -> float:
+        return len(self.nodes) / len(self.table.records)
+
+    @cached_property
+    def marks(self) -> tuple[str, ...]:
+        """Those that all the slot's elements have."""
+        marks = self.first.marks
+        for node in self.nodes.values():
+            if node.marks != marks:
+                marks = tuple(mark for mark in marks if mark in node.marks)
+        return marks
+
+    @cached_property
+    def words(self) -> str:
+        return " ".join(self.marks).lower()
+
+    @cached_property
+    def texts(self) -> dict[int, str]:
+        return {number: node.text for number, node in self.nodes.items()}
+
+    @cached_property
+    def typical_size(self) -> int:
+        return sorted(node.size for node in self.nodes.values())[len(self.nodes) // 2]
+
+    @cached_property
+    def place(self) -> float:
+        """How far into its record the slot stands, in elements."""
+        records = self.table.records
+        return sum(n.order - records[i][0].order for i, n in self.nodes.items()) / len(self.nodes)
+
+    @cached_property
+    def children(self) -> list["Slot"]:
+        if self.depth >= _MAX_DEPTH:
+            return []
+        groups: dict[tuple[str, tuple[str, ...], int], dict[int, Node]] = {}
+        for number, node in self.nodes.items():
+            seen: dict[tuple[str, tuple[str, ...]], int] = {}
+            for child in node.children[:_MAX_CHILDREN]:
+                # Cells are told by their column, whatever their stripes.
+                kind = child.tag, () if child.tag == "td" else child.marks
+                seen[kind] = turn = seen.get(kind, -1) + 1
+                groups.setdefault((*kind, turn), {})[number] = child
+        return [Slot(self.table, self, nodes) for nodes in _merged(list(groups.values()))]
+
+    def lineage(self) -> Iterator["Slot"]:
+        slot: Slot | None = self
+        while slot is not None:
+            yield slot
+            slot = slot.parent
+
+    def holds(self, other: "Slot | None") -> bool:
+        return other is not None and any(slot is self for slot in other.lineage())
+
+    def distance(self, other: "Slot") -> int:
+        mine = {id(slot): steps for steps, slot in enumerate(self.lineage())}
+        for steps, slot in enumerate(other.lineage()):
+            if id(slot) in mine:
+                return steps + mine[id(slot)]
+        return self.depth + other.depth + 2
+
+    def widest(self) -> "Slot":
+        """The outermost slot with the same text. A guest's name has no link, but has the frame."""
+        slot = self
+        while (parent := slot.parent) and parent.depth and _adds_nothing(parent, slot):
+            slot = parent
+        return slot
+
+
+def _adds_nothing(parent: Slot, child: Slot) -> bool:
+    return all(parent.nodes[number].size == node.size for number, node in child.nodes.items())
+
+
+def _merged(groups: list[dict[int, Node]]) -> list[dict[int, Node]]:
+    """Join variants of one element, such as a name in two colours: they never stand together."""
+    if len(groups) < 2 or len(groups) > 2 * _MAX_CHILDREN:
+        return groups
+    kept: list[dict[int, Node]] = []
+    for group in sorted(groups, key=len, reverse=True):
+        node = next(iter(group.values()))
+        rivals = [
+            (_affinity(next(iter(other.values())), node), -index)
+            for index, other in enumerate(kept)
+            if other.keys().isdisjoint(group)
+        ]
+        affinity, index = max(rivals, default=(0, 0))
+        if affinity >= 1:
+            kept[-index].update(group)
+        else:
+            kept.append(group)
+    return kept
+
+
+def _affinity(one: Node, other: Node) -> float:
+    shared = len(set(one.marks) & set(other.marks))
+    if one.tag != other.tag:
+        return shared if {one.tag, other.tag} == {"a", "span"} else 0
+    if shared:
+        return 1 + shared
+    assert one.parent and other.parent
+    same_place = one.parent.children.index(one) == other.parent.children.index(other)
+    return float(same_place and bool(one.size) == bool(other.size) and one.dated == other.dated)
+
+
+class Table:
+    """Records as rows, slots as columns."""
+
+    def __init__(self, records: Sequence[Record]) -> None:
+        self.records = records
+        self.span = Counter(map(len, records)).most_common(1)[0][0]
+        self.roots = [
+            Slot(self, None, {n: r[part] for n, r in enumerate(records) if part < len(r)})
+            for part in range(self.span)
+        ]
+
+    @cached_property
+    def slots(self) -> list[Slot]:
+        """Those that a fair share of the records fill, outer before inner."""
+        found: list[Slot] = []
+        pending = self.roots[::-1]
+        while pending:
+            slot = pending.pop()
+            found.append(slot)
+            pending.extend(child for child in slot.children[::-1] if child.support >= 0.34)
+        return found

@@ -1,0 +1,228 @@
+"""Learn a site's profile from a few of its pages, starting at any one of them."""
+
+from posixpath import commonpath
+
+from msgspec.structs import replace
+
+from forumspider.failures import CrawlError, Outcome
+from forumspider.learning import navigation
+from forumspider.learning.descent import Descent
+from forumspider.learning.explorer import Explorer
+from forumspider.learning.headings import page_title
+from forumspider.learning.lists import LinkList, link_groups, site_links
+from forumspider.learning.row_fields import RowFields
+from forumspider.learning.samples import Sample, count_rule, read_through, sample_threads
+from forumspider.learning.single_page import with_list
+from forumspider.learning.thread_pages import with_page_furniture, with_posts
+from forumspider.learning.time_format import time_format
+from forumspider.learning.url_patterns import identity_pattern
+from forumspider.learning.view import View
+from forumspider.pages.document import Document, Fetch
+from forumspider.pages.identity import Identity
+from forumspider.pages.profile import Profile
+from forumspider.pages.profile_reader import ProfileReader
+from forumspider.urls import target_of
+
+_ARTICLE_LENGTH = 110
+
+
+async def survey(first: Document, fetch: Fetch) -> Profile:
+    """Raises CrawlError if no forum can be reached from the page."""
+    return await _Survey(Explorer(fetch, first)).run()
+
+
+class _Survey:
+    def __init__(self, explorer: Explorer) -> None:
+        self.explorer = explorer
+        self.descent = Descent(explorer)
+        self.profile = Profile(session_parameters=explorer.session_parameters)
+        self.samples: list[Sample] = []
+
+    async def run(self) -> Profile:
+        top = await self._find_forum()
+        if top is None:
+            raise self._no_forum()
+        listing, found = max(self.descent.threads, key=lambda pair: pair[1].score)
+        await self._learn_threads(found)
+        if not self.profile.posts:
+            raise self._no_forum()
+        self._learn_lists()
+        if not self.profile.board_id:
+            await self._find_boards(listing, found)
+        starts = await self._find_starts(top)
+        self._learn_lists()
+        return self._finished(starts, listing)
+
+    async def _find_forum(self) -> View | None:
+        """The first page from which threads were reached."""
+        start = self.explorer.start
+        named, menu = navigation.forum_links(start)
+        if start.is_thread:
+            crumbs = [url for _, url in reversed(navigation.trail(start))]
+            upward = navigation.upward_links(start, lambda _: False)
+            onward = [*crumbs[:2], *named[:2], *upward[:3]]
+        elif _is_editorial(start):
+            onward = [*named[:3], self.explorer.url(start), *menu[:8]]
+        else:
+            onward = [self.explorer.url(start), *named[:4], *menu[:8]]
+        for url in dict.fromkeys(onward):
+            view = await self.explorer.view(url)
+            if view is None or view.is_thread:
+                continue
+            self.descent = Descent(self.explorer)
+            if await self.descent.explore(view) and not self._is_blog():
+                return view
+        return None
+
+    def _is_blog(self) -> bool:
+        """Articles with comments under them are not threads: their list tells of no replies."""
+        return all(_lists_articles(found) for _, found in self.descent.threads)
+
+    def _no_forum(self) -> CrawlError:
+        url = self.explorer.url(self.explorer.start)
+        refused = [error for error in self.explorer.refusals if error.status not in (404, 410)]
+        if refused:
+            error = refused[0]
+            advice = f"Could not learn the forum at {url}, since {error}; try again later."
+            return CrawlError(error.outcome, advice)
+        if self.explorer.start.document.tree.css_first("input[type=password]") is not None:
+            advice = f"{url} shows no threads without a login; pass -a cookies=FILE."
+            return CrawlError(Outcome.LOGIN_NEEDED, advice)
+        advice = f"No forum was found at {url}; give the address of a page that lists its threads."
+        return CrawlError(Outcome.NOT_A_FORUM, advice)
+
+    async def _learn_threads(self, found: LinkList) -> None:
+        fields = RowFields(found)
+        samples = await sample_threads(self.explorer, found)
+        profile = replace(self.profile, thread_id=(found.pattern,))
+        profile = with_posts(profile, [sample.pages[0] for sample in samples])
+        columns = fields.likely_replies()
+        for sample in () if fields.is_threaded() else samples:
+            stated = columns[0][1].get(sample.number, 0) if columns else 0
+            await read_through(self.explorer, profile, sample, stated)
+        rule = fields.thread_rule(count_rule(fields, samples))
+        self.samples = [sample for sample in samples if _has_posts(profile, sample.pages[0])]
+        self.profile = replace(profile, threads=(rule,))
+
+    def _learn_lists(self) -> None:
+        """Add a rule for each list on the way down that the rules so far do not read."""
+        for pairs, is_boards in ((self.descent.boards, True), (self.descent.threads, False)):
+            for view, found in pairs:
+                is_teaser = found.is_aside or (not found.counters and len(view.lists) > 1)
+                if (is_boards or not is_teaser) and not self._reads(view, found):
+                    self.profile = with_list(self.profile, found, is_boards)
+
+    def _reads(self, view: View, found: LinkList) -> bool:
+        page = ProfileReader(self.profile).read_list(view.document)
+        urls = {row.url for row in page.threads} | {b.url for b in page.boards if b.listing}
+        return all(entry.url in urls for entry in found.entries)
+
+    async def _find_boards(self, listing: View, found: LinkList) -> None:
+        """With no index in sight, a thread's page or its row may still name its board."""
+        identity = Identity(self.profile)
+        sample = self.samples[0]
+        crumbs = list(reversed(navigation.trail(sample.pages[0])))
+        tags = [
+            (anchor, url)
+            for anchor, url in site_links(listing.outline, listing.sessions)
+            if sample.entry.row.holds(anchor) and navigation.may_be_board(anchor, url)
+        ]
+        menu = navigation.board_menu(listing)
+        links = [*crumbs[:1], *reversed(tags), *crumbs[1:2], *menu]
+        names = {url: anchor.text for anchor, url in links if not identity.thread_key(url)}
+        for url, name in list(names.items())[:4]:
+            view = None if navigation.is_front_page(url) else await self.explorer.view(url)
+            if view is not None and self._is_board(view, name, listing):
+                siblings = [other for other in _alongside(url, listing) if other != url]
+                here = "http://site/" if view is listing else listing.document.url
+                pattern = identity_pattern([url, *siblings], here, nested=True)
+                if pattern and (siblings or view is not listing or len(crumbs) > 1):
+                    self.profile = replace(self.profile, board_id=(pattern,), board_menu="a[href]")
+                    self.descent.threads += [(view, other) for other in view.lists[:1]]
+                    return
+
+    def _is_board(self, view: View, name: str, listing: View) -> bool:
+        lists_threads = any(found.fits(self.profile.thread_id) for found in view.lists[:2])
+        return (
+            lists_threads
+            and not view.is_thread
+            and (name in page_title(view.outline) or name in view.outline.nodes[0].text)
+        )
+
+    async def _find_starts(self, top: View) -> list[View]:
+        """The front page, and with it the index if that is another page."""
+        identity = Identity(self.profile)
+        has_index = any(view is top for view, _ in self.descent.boards)
+        is_board = identity.board_key(self.explorer.url(top)) is not None
+        if (has_index and not is_board) or not self.profile.board_id:
+            return [top]
+
+        def is_content(url: str) -> bool:
+            return bool(identity.board_key(url) or identity.thread_key(url))
+
+        starts = [] if is_board else [top]
+        sources = [top] if is_board else [top, self.samples[0].pages[0]]
+        links = [url for page in sources for url in navigation.upward_links(page, is_content)[:3]]
+        for url in list(dict.fromkeys(links))[:4]:
+            view = await self.explorer.view(url)
+            if view is None or view is top or is_content(self.explorer.url(view)):
+                continue
+            index = [f for f in view.lists[:3] if f.fits(self.profile.board_id) and f.has_facts]
+            flat = [f for f in view.lists[:1] if f.fits(self.profile.thread_id) and not f.is_aside]
+            if index:
+                self.descent.boards += [(view, found) for found in index]
+                self.profile = replace(self.profile, board_menu=None)
+                return [*starts, view]
+            if flat and not starts:
+                self.descent.threads.append((view, flat[0]))
+                self.profile = replace(self.profile, board_menu="a[href]")
+                starts = [view]
+        return starts or [top]
+
+    def _finished(self, starts: list[View], listing: View) -> Profile:
+        reader = ProfileReader(self.profile)
+        # A front page that only teases the latest threads adds nothing to an index.
+        urls = [
+            self.explorer.url(view)
+            for view in starts
+            if view is starts[-1] or reader.read_list(view.document).next
+        ]
+        profile = with_page_furniture(self.profile, self.samples, listing)
+        pages = [view.document for sample in self.samples for view in sample.pages]
+        documents = [*pages, listing.document]
+        known = [*urls, *(sample.entry.url for sample in self.samples)]
+        known += [entry.url for _, found in self.descent.boards for entry in found.entries]
+        folders = [target_of(url).partition("?")[0].rpartition("/")[0] or "/" for url in known]
+        return replace(
+            profile,
+            home=urls[0],
+            starts=tuple(urls) if len(urls) > 1 else (),
+            root=commonpath(folders).rstrip("/") + "/",
+            dates=time_format(profile, documents, self.samples[0].pages[0].outline.format.language),
+        )
+
+
+def _has_posts(profile: Profile, view: View) -> bool:
+    return bool(ProfileReader(profile).read_thread(view.document).posts)
+
+
+def _alongside(url: str, view: View) -> list[str]:
+    """The links that stand in the same role as this one on the page."""
+    groups = ([link for _, link in group] for group in link_groups(view.outline, view.sessions))
+    return max((group for group in groups if url in group), key=lambda g: len(set(g)), default=[])
+
+
+def _is_editorial(view: View) -> bool:
+    return not view.lists or not view.lists[0].counters or view.lists[0].prose > _ARTICLE_LENGTH
+
+
+def _lists_articles(found: LinkList) -> bool:
+    fields = RowFields(found)
+    if fields.is_threaded() or len(found.counters) > 1:
+        return False
+    writers = fields.distinct_names()
+    return (
+        not found.has_facts
+        or (found.prose > _ARTICLE_LENGTH and writers <= 2)
+        or (not found.counters and writers <= 1 and len(found.entries) > 2)
+    )

@@ -1,0 +1,90 @@
+"""Learn the parts of a profile that concern a thread's pages."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from forumspider.learning import navigation
+from forumspider.learning.headings import title_selector
+from forumspider.learning.lists import site_links
+from forumspider.learning.samples import Sample
+from forumspider.learning.selectors import page_selectors
+from forumspider.learning.thread_rules import post_rules
+from forumspider.learning.view import View
+from forumspider.pages.identity import Identity
+from forumspider.pages.posts import locate
+from forumspider.pages.profile import Profile
+from forumspider.pages.profile_reader import ProfileReader
+
+
+def with_posts(profile: Profile, views: Sequence[View]) -> Profile:
+    return replace(profile, posts=tuple(post_rules([(v.outline, v.clues, v.posts) for v in views])))
+
+
+def with_page_furniture(profile: Profile, samples: Sequence[Sample], listing: View) -> Profile:
+    """What stands around the posts: the title, the trail to the board, the pager or the tree."""
+    identity = Identity(profile)
+    board = identity.board_key(listing.document.url)
+    firsts = [sample.pages[0] for sample in samples]
+    is_threaded = any(rule.replies for rule in profile.threads)
+    trails = [(view, board) for view in firsts]
+    return replace(
+        profile,
+        title=title_selector([(s.pages[0].outline, s.entry.anchor.text) for s in samples]),
+        breadcrumb=navigation.breadcrumb_selector(trails, identity.board_key),
+        thread_pager=_pager_selector(profile, [view for s in samples for view in s.pages]),
+        threads=tuple(
+            replace(rule, board=rule.board or _row_board(profile, rule.row, listing))
+            for rule in profile.threads
+        ),
+        tree=_tree_selector(profile, samples, listing) if is_threaded else None,
+    )
+
+
+def _row_board(profile: Profile, row: str, listing: View) -> str | None:
+    """Whether the rows of a flat list name their boards."""
+    key = Identity(profile).board_key
+    links = [a for a, url in site_links(listing.outline, listing.sessions) if key(url) and a.size]
+    rows = listing.outline.select(row)[:10]
+    tagged = sum(any(node.holds(anchor) for anchor in links) for node in rows)
+    return "a[href]" if 2 * tagged > len(rows) else None
+
+
+def _pager_selector(profile: Profile, views: Sequence[View]) -> str | None:
+    """Narrows the links to consider, if that finds the same next page on every sample."""
+    reader = ProfileReader(profile)
+
+    def onward(candidate: ProfileReader, view: View) -> list[str]:
+        bodies = {entry.body.mem_id for entry in locate(view.document, profile.posts)}
+        return [url for url, _ in candidate.thread_pager(view.document, bodies, whole=True)]
+
+    wanted = [onward(reader, view) for view in views]
+    for view in views:
+        for _, raw in reader.thread_pager(view.document, set())[-1:]:
+            anchor = view.outline.by_id.get(raw.mem_id)
+            frames = [f for f in anchor.ancestors() if f.size < 200] if anchor else []
+            for frame in [frame for frame in frames if frame.marks][:4][::-1]:
+                selector = f"{next(page_selectors(frame))} a"
+                narrowed = ProfileReader(replace(profile, thread_pager=selector))
+                if [onward(narrowed, page) for page in views] == wanted:
+                    return selector
+    return None
+
+
+def _tree_selector(profile: Profile, samples: Sequence[Sample], listing: View) -> str | None:
+    """Finds, on a post's page, links to the replies that the list showed, and to no others."""
+    reader = ProfileReader(profile)
+    key = reader.identity.thread_key
+    rows = {row.key: row for row in reader.read_list(listing.document).threads}
+    trees = [(s.pages[0], rows.get(key(s.entry.url) or "")) for s in samples]
+    known = [(view, set(row.parts), row.key) for view, row in trees if row]
+    view, replies, _ = max(known, key=lambda tree: len(tree[1]), default=(listing, set(), ""))
+    anchors = [a for a, url in site_links(view.outline, view.sessions) if key(url) in replies]
+    for frame in anchors[-1].ancestors() if anchors else ():
+        for selector in page_selectors(frame):
+            trial = ProfileReader(replace(profile, tree=f"{selector} a"))
+            found = [(trial.read_thread(page.document), want, own) for page, want, own in known]
+            if all(set(page.parts) - {own} == want for page, want, own in found):
+                return f"{selector} a"
+    # The list's own tree then has to do, so no link on the page is taken for a reply.
+    return ":not(*)"

@@ -1,0 +1,123 @@
+"""Work out which part of a URL is a board's or a thread's identity, as a regular expression."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from forumspider.urls import target_of
+
+_NAMED_QUERY = re.compile(r"[\w\[\]%.-]+=(?!/|%2F|\w+/)")
+_PAIR = re.compile(r"([\w\[\]%.-]+)=([^&;]*)")
+_KEYWORD = re.compile(r"[A-Za-z_-]{1,24}(?:\.\w{2,4})?")
+_SCRIPT = re.compile(r"[\w-]+\.(?:php\d?|aspx?|jspa?|cgi|pl|cfm|do)")
+_SEGMENT = r"[^/?&]"
+_PAGE_SUFFIX = r"(?:/(?:page[/-]?|p)?\d+)?/?(?:\?|$)"
+_PAGING = re.compile(r"page|start|offset|^p$", re.IGNORECASE)
+
+Candidate = tuple[int, str]
+"""A rank, lowest best, and a pattern."""
+
+
+def identity_pattern(urls: Iterable[str], page: str, nested: bool = False) -> str | None:
+    """The most telling pattern that gives most of the URLs each an id of its own.
+
+    `page` is where the links stand: what they share with it says where they are, not what.
+    `nested` lets a name without a number run over several segments, as a sub-board's does.
+    """
+    targets = list(dict.fromkeys(map(target_of, urls)))[:40]
+    here = target_of(page)
+    ranks: defaultdict[str, int] = defaultdict(int)
+    for target in targets[:2] + targets[-2:] + targets[len(targets) // 2 :][:1]:
+        for rank, pattern in _candidates(target, here, nested):
+            ranks[pattern] = max(ranks[pattern], rank)
+    cover = {pattern: _cover(pattern, targets) for pattern in ranks}
+    most = max(cover.values(), default=0)
+    good = [pattern for pattern, count in cover.items() if count and count >= 0.85 * most]
+    numbered = [p for p, count in cover.items() if ranks[p] < 100 and count > max(0.7 * most, 3)]
+    return min(good + numbered, key=lambda p: (ranks[p], -cover[p]), default=None)
+
+
+def _cover(pattern: str, targets: list[str]) -> int:
+    return len({match.groups() for match in map(compiled(pattern).search, targets) if match})
+
+
+@lru_cache(maxsize=2048)
+def compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern)
+
+
+def _candidates(target: str, here: str, nested: bool) -> Iterator[Candidate]:
+    path, _, query = target.partition("?")
+    if _NAMED_QUERY.match(query):
+        yield from _in_query(path, query, here)
+        yield from _in_path(path, here, nested)
+    else:
+        # A bare query string carries on where the path left off.
+        yield from _in_path(re.split("[&;]", target)[0], here, nested)
+
+
+def _in_query(path: str, query: str, here: str) -> Iterator[Candidate]:
+    script = path.rpartition("/")[2]
+    is_named = _SCRIPT.fullmatch(script) and not script.startswith(("index.", "default."))
+    prefix = re.escape(script) if is_named else ""
+    own = set(_PAIR.findall(here))
+    pairs = _PAIR.findall(query)
+    words: list[str] = []
+    for turn, (name, value) in enumerate(pairs):
+        guards = "".join(f"(?=.*[?&;]{word}\\b)" for word in words)
+        start = f"{prefix}{guards}.*[?&;]" if prefix or guards else "[?&;]"
+        start = start if prefix or not guards else f"^{start}"
+        demerit = 20 * ((name, value) in own) + 10 * bool(_PAGING.search(name)) + turn
+        if value[:1].isdecimal():
+            yield demerit + 30 * (value in ("0", "")), rf"{start}{re.escape(name)}=(\d+)"
+        if value and not value.isdecimal():
+            yield 100 + demerit + 5 * value.isalpha(), f"{start}{re.escape(name)}=([^&;]+)"
+        if value.isalpha() and len(words) < 2 and len(value) < 20:
+            words.append(re.escape(f"{name}={value}"))
+
+
+def _in_path(path: str, here: str, nested: bool) -> Iterator[Candidate]:
+    segments = [segment for segment in re.split(r"[/?]", path) if segment]
+    own = set(re.split(r"[/?&;]", here))
+    for index, segment in enumerate(segments):
+        demerit = 40 * (segment in own)
+        for lead_rank, lead in _leads(segments[:index], own):
+            for rank, form in _number_forms(segment):
+                later = len(segments) - 1 - index
+                yield demerit + lead_rank + rank + min(later, 1), lead + form
+            if index == len(segments) - 1 or not segments[index + 1].isdecimal():
+                name = f"([^?&]+?){_PAGE_SUFFIX}" if nested else f"({_SEGMENT}+)"
+                end = "" if nested or lead_rank < 20 else _PAGE_SUFFIX
+                yield 100 + demerit + lead_rank + 3 * (len(segments) - index), lead + name + end
+
+
+def _leads(before: list[str], own: set[str]) -> Iterator[Candidate]:
+    """What stands before the id: a word that says what it is, up to three segments back."""
+    for gap, segment in enumerate(reversed(before[-3:])):
+        if _KEYWORD.fullmatch(segment) and not segment.startswith("index."):
+            rank = 2 * (2 - gap) + 12 * (segment in own)
+            yield rank, f"[/?=]{re.escape(segment)}[/?]" + f"{_SEGMENT}+/" * gap
+    yield 20, "[/?]"
+
+
+def _number_forms(segment: str) -> Iterator[Candidate]:
+    """Each number in the segment, told by what is fixed between it and one end."""
+    numbers = list(re.finditer(r"(?<![%\d])(?<!%\w)\d+", segment))
+    for turn, number in enumerate(numbers):
+        head, tail = segment[: number.start()], segment[number.end() :]
+        small = int(number[0][:12]) <= 1
+        if turn < 3 and re.fullmatch(r"(?:[A-Za-z_]*[-_.,=]?)?(?:\d+[-_.,][a-z]?)*", head):
+            end = r"(?![^\W_])" if not tail[:1].isalpha() else ""
+            yield small - 3 * bool(head.strip("0123456789-_.,")), _shape(head) + r"(\d+)" + end
+        joint = re.search(r"[-_.,][a-z]{0,2}$", head)
+        ending = re.fullmatch(r"((?:[-_,]\d+)*)(\.[a-z]{3,4})?", tail)
+        if joint and ending and ending[1].count("-") < 3:
+            # A later page adds its own number to the name.
+            paged = r"(?:[-_](?:s|p|page-?)\d+)?" if joint[0][1:] else ""
+            after = _shape(ending[1]) + paged + re.escape(ending[2] or "")
+            yield 2 + small, rf"{_SEGMENT}*{re.escape(joint[0])}(\d+){after}(?![^/?&;])"
+
+
+def _shape(text: str) -> str:
+    return re.sub(r"\d+", r"\\d+", re.escape(text)).replace("\\-", "-")

@@ -1,0 +1,124 @@
+"""A page as the learner sees it before it knows the site: its lists, its posts, and which it is."""
+
+from functools import cached_property
+
+from forumspider.learning import hints
+from forumspider.learning.headings import page_title
+from forumspider.learning.hints import route_of
+from forumspider.learning.lists import LinkList, find_lists
+from forumspider.learning.outline import Outline
+from forumspider.learning.post_fields import Clues, rising
+from forumspider.learning.posts import PostTable
+from forumspider.learning.thread_rules import PageOfPosts, posts_on
+from forumspider.learning.url_patterns import compiled
+from forumspider.pages.document import Document
+from forumspider.urls import SessionIds, target_of
+
+
+class View:
+    def __init__(
+        self, document: Document, sessions: SessionIds, clues: Clues | None = None
+    ) -> None:
+        self.document, self.sessions, self.clues = document, sessions, clues or Clues()
+        self.outline = Outline(document)
+
+    @cached_property
+    def lists(self) -> list[LinkList]:
+        return find_lists(self.outline, self.sessions)
+
+    @cached_property
+    def posts(self) -> PageOfPosts:
+        return posts_on(self.outline, self.clues)
+
+    @cached_property
+    def is_thread(self) -> bool:
+        tables = self.posts.tables
+        if any(map(_is_conversation, tables)):
+            return True
+        title = page_title(self.outline)
+        # Posts' subjects link like a list's titles do, but they repeat the page's own.
+        rivals = [
+            found
+            for found in self.lists[:5]
+            if found.has_facts and found.appeal > 0.25
+            if len(found.entries) > 4 or found.entries[0].anchor.text not in title
+            if any(map(str.isalpha, found.entries[0].anchor.text)) or len(found.entries) > 1
+        ]
+        return any(
+            _is_post(table) and all(self._outranks(table, rival) for rival in rivals)
+            for table in tables
+        )
+
+    def _outranks(self, posts: PostTable, rival: LinkList) -> bool:
+        """The posts are the page's subject, and the list is their trimmings or suggests others."""
+        rows = [part for record in rival.records for part in record]
+        slots = (posts.body, posts.time, posts.author and posts.author.slot)
+        parts = [node for slot in slots if slot for node in list(slot.nodes.values())[:3]]
+        if any(row.holds(part) or part.holds(row) for row in rows for part in parts):
+            return _are_trimmings(rival, posts)
+        if rival.is_aside or rival.score < 0.9:
+            return True
+        if len(posts.table.records) > 1 and posts.score > 8:
+            return True
+        # Threads that a thread's page suggests have URLs of the page's own shape.
+        is_suggestion = bool(compiled(rival.pattern).search(target_of(self.document.url)))
+        return is_suggestion and posts.author is not None and posts.author.score >= 4
+
+
+def _is_conversation(posts: PostTable) -> bool:
+    """Beyond doubt, which saves looking for lists."""
+    is_signed = posts.time and posts.author and posts.author.score >= 5
+    is_prose = posts.body.typical_size > 80 and not posts.body.holds(posts.time)
+    return bool(is_signed and is_prose and posts.forward > 0.7 and posts.score >= 25)
+
+
+def _is_post(posts: PostTable) -> bool:
+    signs = bool(posts.time) + bool(posts.author) + (posts.score > 20)
+    return signs >= 2 and posts.score > 0.8
+
+
+def _are_trimmings(links: LinkList, posts: PostTable) -> bool:
+    """The links are the posts' authors, their buttons, or something that one of them cites."""
+    anchors = [entry.anchor for entry in links.entries]
+    records, author = posts.table.records, posts.author
+    bodies = posts.body.nodes.values()
+    worded = sum(node.flow > 40 + node.linked and not node.dates for node in bodies) / len(bodies)
+    if worded > 0.7 and posts.body.typical_size > 250 and links.appeal < 0.6:
+        return True
+    names = author.slot.nodes.values() if author else ()
+    if any(anchor.holds(name) or name.holds(anchor) for anchor in anchors[:3] for name in names):
+        is_member = bool(author and author.score >= 6 and not links.counters)
+        return is_member or (posts.forward > 0.8 and posts.score > 20)
+    if len(records) == 1:
+        is_cited = all(map(posts.body.first.holds, anchors)) and worded > 0
+        return is_cited or (len(anchors) == 1 and (worded > 0 or not links.counters))
+    if all(any(body.holds(anchor) for body in bodies) for anchor in anchors) and worded > 0.5:
+        return True
+    is_tabular = len(anchors) > 1.5 * len(records) and links.counters
+    is_talk = (posts.forward > 0.7 and posts.score > 15) or links.appeal < 0.35
+    return (worded > 0.5 and is_talk and not is_tabular) or 4 * len(anchors) <= len(records)
+
+
+def lists_boards(found: LinkList) -> bool:
+    """A guess from one page. A crawl does better: it follows a link and looks."""
+    entries = found.entries[:20]
+    routes = [route_of(entry.url).rpartition("/forums/")[2] for entry in entries]
+    shape = f"{found.pattern} {routes[0].rstrip('/').rpartition('/')[2]}"
+    evidence = 2.0 * bool(hints.BOARD_URL.search(shape)) - 3 * bool(hints.THREAD_URL.search(shape))
+    evidence += (
+        1.5 * sum(_names_a_thread(found, index) for index in range(len(entries))) / len(entries)
+    )
+    evidence += 1.0 * (sum(entry.anchor.size for entry in entries) / len(entries) < 22)
+    if len(entries) > 4 and found.times:
+        falling = max(
+            1 - rising([read[n].timestamp for n in sorted(read)]) for _, read in found.times
+        )
+        evidence += -2.5 if falling > 0.85 else 1
+    return evidence + (not found.times) > 0.5
+
+
+def _names_a_thread(found: LinkList, index: int) -> bool:
+    """A board's row often ends with the title of its latest thread."""
+    entry = found.entries[index]
+    others = found.outline.nodes[entry.anchor.end + 1 : entry.row.end + 1]
+    return any(node.href and node.size > 20 and not node.dates for node in others)

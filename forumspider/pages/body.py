@@ -1,0 +1,234 @@
+"""Turn a post's body into the author's own words, its quotes, and what it links to."""
+
+import re
+from collections.abc import Callable
+
+from selectolax.lexbor import LexborNode
+
+from forumspider.pages import furniture
+from forumspider.pages.fields import every, text_of
+from forumspider.pages.layout import BLOCK, LINE, PARAGRAPH, SPACE, finish, preformatted
+from forumspider.pages.profile import PostRule
+from forumspider.pages.records import Body, Link, Quote
+
+Resolver = Callable[[str | None], str | None]
+
+_UNSEEN = frozenset(
+    [
+        "script",
+        "style",
+        "button",
+        "input",
+        "select",
+        "textarea",
+        "svg",
+        "template",
+        "object",
+        "embed",
+        "link",
+        "meta",
+    ]
+)
+_PARAGRAPHS = frozenset(
+    ["p", "h1", "h2", "h3", "h4", "h5", "h6", "table", "dl", "figure", "hr", "details"]
+)
+_BLOCKS = frozenset(
+    [
+        "div",
+        "tr",
+        "dt",
+        "dd",
+        "section",
+        "article",
+        "aside",
+        "header",
+        "footer",
+        "summary",
+        "center",
+    ]
+)
+_EMOJI = re.compile(r"smil|emoji|emot|twemoji", re.IGNORECASE)
+_ATTACHMENT = re.compile(r"attach|/download|/uploads?/|/files?[/.]|dlattach", re.IGNORECASE)
+# Deeper markup is read as plain text, which keeps the walk within Python's stack.
+_MAX_DEPTH = 120
+
+
+def read_body(
+    node: LexborNode,
+    resolve: Resolver,
+    rule: PostRule | None = None,
+    others: frozenset[int] = frozenset(),
+) -> Body:
+    """`others` holds the `mem_id`s of other posts, which a threaded page may nest in this one."""
+    walk = _Walk(node, resolve, rule, others)
+    walk.children(node, 0)
+    html = node.inner_html or ""
+    for part in walk.cut:
+        html = "".join(html.rpartition(part.html or "")[::2]) if part.html else html
+    return Body(
+        text=finish(walk.parts),
+        html=html.strip(),
+        quotes=walk.quotes,
+        links=walk.links,
+        images=walk.images,
+        attachments=walk.attachments,
+    )
+
+
+def _ids(node: LexborNode, selector: str | None) -> set[int]:
+    return {found.mem_id for found in every([node], selector)} - {node.mem_id}
+
+
+class _Walk:
+    def __init__(
+        self, root: LexborNode, resolve: Resolver, rule: PostRule | None, others: frozenset[int]
+    ) -> None:
+        self.resolve, self.others = resolve, others
+        self.parts: list[str] = []
+        self.quotes: list[Quote] = []
+        self.links: list[Link] = []
+        self.images: list[Link] = []
+        self.attachments: list[Link] = []
+        self.cut: list[LexborNode] = []
+        self.header: str | None = None
+        self.skipped: set[int] = set()
+        self.in_code = self.quoting = False
+        self.indent = 0
+        self.removed = _ids(root, ", ".join(rule.remove)) if rule else set()
+        self.marked_quotes = _ids(root, rule.quote) if rule else set()
+        self.marked_headers = _ids(root, rule.quote_header) if rule else set()
+        if rule and rule.signature_after:
+            self._remove_signature(root, rule.signature_after)
+
+    def _remove_signature(self, root: LexborNode, separator: str) -> None:
+        found = [node for node in every([root], separator) if node.parent == root]
+        node = found[-1] if found else None
+        while node is not None:
+            self.removed.add(node.mem_id)
+            node = node.next
+
+    def children(self, node: LexborNode, depth: int) -> None:
+        for child in node.iter(include_text=True):
+            tag = child.tag
+            if self.removed and child.mem_id in self.removed:
+                self.cut.append(child)
+            elif tag == "-text":
+                text = child.text_content or ""
+                self.parts.append(preformatted(text) if self.in_code else text)
+            elif tag == "br":
+                self.parts.append(LINE)
+            elif tag is None or tag[0] == "-" or tag in _UNSEEN:
+                continue
+            elif child.mem_id in self.others:
+                self.cut.append(child)
+            elif depth > _MAX_DEPTH:
+                self.parts.append(child.text(separator=" "))
+            elif child.mem_id not in self.skipped:
+                self.element(child, tag, depth)
+
+    def element(self, node: LexborNode, tag: str, depth: int) -> None:
+        attributes = node.attributes
+        classes = attributes.get("class") or ""
+        if attributes and furniture.is_chrome(node, attributes, classes):
+            return
+        caption = furniture.labels(node, tag, attributes, nested=depth > 0)
+        if caption == "quote" or node.mem_id in self.marked_headers:
+            self.header = text_of(node)
+            self.absolutise(node)
+        elif caption == "code":
+            return
+        elif furniture.is_quote(tag, classes) or node.mem_id in self.marked_quotes:
+            self.quote(node, tag, depth)
+        elif tag == "a":
+            self.anchor(node, attributes.get("href"), classes, depth)
+        elif tag in ("img", "iframe", "video", "audio", "source"):
+            self.media(node, tag, attributes, classes)
+        elif tag in ("ul", "ol"):
+            self.items(node, tag, depth)
+        elif tag == "pre" or (tag == "code" and node.css_first("br") is not None):
+            self.code(node, depth)
+        elif tag != "noscript":
+            gap = PARAGRAPH if tag in _PARAGRAPHS else BLOCK if tag in _BLOCKS else ""
+            self.parts.append(gap)
+            self.children(node, depth + 1)
+            self.parts.append(" " if tag in ("td", "th") else gap)
+
+    def quote(self, node: LexborNode, tag: str, depth: int) -> None:
+        header, self.header = self.header, None
+        if (line := furniture.quote_header(node)) is not None:
+            header = text_of(line)
+            self.skipped.add(line.mem_id)
+            self.absolutise(line)
+        outer = self.parts, self.quotes, self.quoting
+        self.parts, self.quotes, self.quoting = [], [], True
+        self.children(node, depth + 1)
+        quote = Quote(furniture.quoted_author(node, header), finish(self.parts), self.quotes)
+        self.parts, self.quotes, self.quoting = outer
+        self.parts.append(PARAGRAPH)
+        if tag != "blockquote" and not quote.text and len(quote.quotes) == 1:
+            # A box around the quote proper.
+            inner = quote.quotes[0]
+            quote = Quote(quote.author or inner.author, inner.text, inner.quotes)
+        if quote.text or quote.quotes or node.css_first("img") is not None:
+            self.quotes.append(quote)
+
+    def anchor(self, node: LexborNode, href: str | None, classes: str, depth: int) -> None:
+        is_button = href is not None and (href == "#" or href.startswith("javascript:"))
+        if is_button and node.css_first("img") is None:
+            return
+        start = len(self.parts)
+        self.children(node, depth + 1)
+        if (url := self.address(node, "href")) and not self.quoting:
+            link = Link(url, finish(self.parts[start:]))
+            is_file = _ATTACHMENT.search(classes) or _ATTACHMENT.search(href or "")
+            (self.attachments if is_file else self.links).append(link)
+
+    def media(
+        self, node: LexborNode, tag: str, attributes: furniture.Attributes, classes: str
+    ) -> None:
+        shown, lazy = self.address(node, "src"), self.address(node, "data-src")
+        url, alt = lazy or shown, attributes.get("alt") or ""
+        if tag == "img" and (_EMOJI.search(f"{classes} {url}") or "smilieid" in attributes):
+            self.parts.append(alt or attributes.get("title") or "")
+        elif url and not self.quoting:
+            (self.images if tag == "img" else self.links).append(Link(url, alt))
+        for source in node.iter():
+            self.media(source, "source", source.attributes, "")
+
+    def items(self, node: LexborNode, tag: str, depth: int) -> None:
+        # Some engines number the lines of a code box with a list.
+        is_listing = self.in_code or furniture.is_in_code_box(node)
+        gap = BLOCK if self.indent else PARAGRAPH
+        self.parts.append(gap)
+        self.indent += 1
+        for number, item in enumerate(node.iter(), 1):
+            start = len(self.parts)
+            self.children(item, depth + 2)
+            text = "".join(self.parts[start:]).strip(f" \n\t{LINE}{BLOCK}{PARAGRAPH}")
+            bullet = "" if is_listing else f"{number}. " if tag == "ol" else "- "
+            indent = SPACE * 2 * (self.indent - 1)
+            shown = text.replace("\xa0", SPACE) if is_listing else text
+            self.parts[start:] = [BLOCK, indent, bullet, shown] if text else []
+        self.indent -= 1
+        self.parts.append(gap)
+
+    def code(self, node: LexborNode, depth: int) -> None:
+        outer, start = self.in_code, len(self.parts)
+        self.in_code = True
+        self.children(node, depth + 1)
+        self.in_code = outer
+        text = "".join(self.parts[start:])
+        if "<br>\n" in (node.html or ""):
+            text = text.replace(LINE * 2, LINE)
+        self.parts[start:] = [PARAGRAPH, text, PARAGRAPH]
+
+    def address(self, node: LexborNode, name: str) -> str | None:
+        """Also makes the attribute absolute, for the stored HTML."""
+        if url := self.resolve(node.attrs.get(name)):
+            node.attrs[name] = url
+        return url
+
+    def absolutise(self, node: LexborNode) -> None:
+        for linked in node.css("[href], [src]"):
+            self.address(linked, "href")
+            self.address(linked, "src")

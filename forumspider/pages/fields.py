@@ -1,0 +1,91 @@
+"""Read one value out of a record."""
+
+import re
+from collections.abc import Sequence
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from forumspider.pages.profile import Count, Field
+
+Record = Sequence[LexborNode]
+"""The sibling elements that make one row or post; most often just one."""
+
+_NUMBER = re.compile(
+    r"(?<![\w.,])(\d{1,3}(?:[,.'\u00a0\u202f]\d{3})+(?![\d])|\d+)"
+    r"((?:[.,]\d+)?\s?(?:[kKM](?![^\W\d_])|[万千萬]|тыс))?"
+)
+
+
+def text_of(node: LexborNode) -> str:
+    return " ".join(node.text().split())
+
+
+def spaced_text(node: LexborNode) -> str:
+    """Keeps the texts of neighbouring elements apart, as "3" and "120" must be."""
+    return node.text(separator=" ")
+
+
+def first(record: Record, selector: str | None) -> LexborNode | None:
+    if selector:
+        for part in record:
+            if (node := part.css_first(selector)) is not None:
+                return node
+    return None
+
+
+def every(record: Record, selector: str | None) -> list[LexborNode]:
+    return [node for part in record for node in part.css(f":is({selector})")] if selector else []
+
+
+def value(record: Record, field: str | Field | None) -> str | None:
+    if field is None or isinstance(field, str):
+        node = first(record, field)
+        return None if node is None else text_of(node) or None
+    if (node := first(record, field.selector)) is None:
+        return None
+    text = node.attrs.get(field.attribute) if field.attribute else text_of(node)
+    if text and field.pattern:
+        match = re.search(field.pattern, text)
+        text = match[1] if match else None
+    return text.strip() or None if text else None
+
+
+def numbers(text: str) -> list[int | None]:
+    """Each number in a text. A rounded one ("1.2K") states no count, and is None."""
+    return [
+        None if rounded or len(digits) > 15 else int(re.sub(r"\D", "", digits))
+        for digits, rounded in _NUMBER.findall(text)
+    ]
+
+
+def count(record: Record, rule: Count | None) -> int | None:
+    if rule is None or (node := first(record, rule.selector)) is None:
+        return None
+    found = numbers(spaced_text(node))
+    number = found[rule.index] if -len(found) <= rule.index < len(found) else None
+    return None if number is None else number + rule.plus
+
+
+def is_within(node: LexborNode, containers: set[int]) -> bool:
+    """`containers` holds `mem_id`s."""
+    ancestor: LexborNode | None = node
+    while ancestor is not None:
+        if ancestor.mem_id in containers:
+            return True
+        ancestor = ancestor.parent
+    return False
+
+
+def records(tree: LexborHTMLParser, selector: str, span: int) -> list[Record]:
+    """Each match with the siblings after it, up to `span` elements or the next match."""
+    starts = tree.css(f":is({selector})")
+    boundaries = {start.mem_id for start in starts} if span > 1 else set()
+    found: list[Record] = []
+    for start in starts:
+        record, sibling = [start], start.next
+        while len(record) < span and sibling is not None and sibling.mem_id not in boundaries:
+            if sibling.is_element_node:
+                record.append(sibling)
+            sibling = sibling.next
+        found.append(record)
+    return found

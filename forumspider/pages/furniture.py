@@ -1,0 +1,159 @@
+"""Tell what forum software puts inside a post's body: quotes, their headers, buttons, labels.
+
+Structure decides first, since it holds in every language. Class names only add to it.
+"""
+
+import re
+from collections.abc import Mapping
+
+from selectolax.lexbor import LexborNode
+
+from forumspider.pages.fields import text_of
+
+Attributes = Mapping[str, str | None]
+
+_QUOTE = re.compile(r"quote|quotation|citation|zitat", re.IGNORECASE)
+_NOT_QUOTE = re.compile(r"quotes|button|btn|link|icon|pull|multi|expand|noquote", re.IGNORECASE)
+_HEADER = re.compile(r"head|title|author|attribution|cite|postedby|quotetop|citation|from", re.I)
+_CHROME = re.compile(
+    r"signature|(?:^|[\s_-])sig(?:$|[\s_-])|expandlink|quoteexpand|quotefooter|sr-only"
+    r"|screen-?reader|visually-?hidden|last-?edit|edit(?:ed)?[-_]?(?:by|note|info|reason)"
+    r"|revision-log|adsbygoogle|jammer|codeheader|line-?numbers?-rows|gutter|pstatus|aimg_tip",
+    re.IGNORECASE,
+)
+_CODE = re.compile(r"code(?!s)|geshi|highlight", re.IGNORECASE)
+_HIDDEN = re.compile(r"display: ?none|font-size: ?0(?:px)?\s*(?:;|$)")
+_SPOILER = re.compile(r"spoil", re.IGNORECASE)
+_SAID = re.compile(
+    r"(?:\s+(?:wrote|writes|said|says|schrieb|schreef|hat geschrieben|a écrit|a dit|escribió|dijo"
+    r"|ha scritto|escreveu|disse|skrev|kirjoitti|napisał\S*|pisze|napsal\S*|írta|yazdı"
+    r"|(?:на)?писал\S*|сказал\S*)(?!\w)|\s*(?:发表于|發表於|写道|说[:：]|wrote:)).*",
+    re.IGNORECASE | re.DOTALL,
+)
+_FROM = re.compile(
+    r"^(?:(?:quote|zitat|citation|cita|citazione|citat|цитата|引用)\s*:?\s*)?"
+    r"(?:(?:originally )?posted by|envoyé par|сообщение от|originariamente inviato da|iniciado por"
+    r"|(?:from|von|de|da|by|van|od)\b)?\s*:?\s*",
+    re.IGNORECASE,
+)
+_WHEN = re.compile(r"\s+(?:on|am|le|el|il|op)\s.*\d.*|[,(]?\s+\(?\d{1,4}[./-]\d.*", re.DOTALL)
+_WHEN_FIRST = re.compile(r"^.*\d.*,\s+")
+_LABEL_LENGTH, _HEADER_LENGTH = 40, 140
+
+
+def is_chrome(node: LexborNode, attributes: Attributes, classes: str) -> bool:
+    if classes and _CHROME.search(classes):
+        return True
+    if "onclick" in attributes and node.css_first("img") is None:
+        leads_away = (attributes.get("href") or "#").startswith(("http", "/"))
+        return not leads_away and len(text_of(node)) <= _LABEL_LENGTH
+    style = attributes.get("style")
+    return bool(style and _HIDDEN.search(style)) and not _is_revealed(node, classes)
+
+
+def _is_revealed(node: LexborNode, classes: str) -> bool:
+    """Hidden until a click, as a spoiler is."""
+    parent = node.parent
+    if parent is None:
+        return False
+    around = f"{classes} {parent.attrs.get('class') or ''}"
+    scope = parent.parent or parent
+    return bool(_SPOILER.search(around)) or scope.css_first("input[type=button]") is not None
+
+
+def is_quote(tag: str, classes: str) -> bool:
+    if tag == "blockquote":
+        return "spoil" not in classes.lower()
+    return (
+        tag not in ("a", "img", "i")
+        and bool(_QUOTE.search(classes))
+        and not _NOT_QUOTE.search(classes)
+    )
+
+
+def is_in_code_box(node: LexborNode) -> bool:
+    box = node.parent
+    return box is not None and any(_CODE.search(box.attrs.get(n) or "") for n in ("class", "id"))
+
+
+def _parts(node: LexborNode) -> list[LexborNode]:
+    """Children that show something."""
+    return [
+        child
+        for child in node.iter(include_text=True, skip_empty=True)
+        if child.is_text_node or (child.is_element_node and child.text(strip=True))
+    ]
+
+
+def _wraps(node: LexborNode, tags: tuple[str, ...]) -> bool:
+    while node.tag not in tags:
+        parts = _parts(node) if node.is_element_node else []
+        if len(parts) != 1:
+            return False
+        node = parts[0]
+    return True
+
+
+def _following(node: LexborNode) -> LexborNode | None:
+    sibling = node.next
+    while sibling is not None and not (sibling.text() or "").strip():
+        sibling = sibling.next
+    return sibling
+
+
+def labels(node: LexborNode, tag: str, attributes: Attributes, nested: bool) -> str | None:
+    """What the element is the caption of: the "code" or "quote" that comes right after it.
+
+    A member's own lead-in is a bare paragraph. A caption has a class or shares a box.
+    """
+    if tag not in ("div", "p", "cite", "h4", "h5", "h6", "dt", "header", "span", "small"):
+        return None
+    box = node.parent if nested else None
+    boxed = box is not None and box.tag in ("div", "dl") and "class" in box.attrs
+    styled = "class" in attributes or tag == "cite"
+    if not (styled or boxed) or (following := _following(node)) is None:
+        return None
+    if tag == "p" and not (boxed and _following(following) is None):
+        return None
+    text = text_of(node)
+    if len(text) > _HEADER_LENGTH or node.css_first("blockquote, pre, code") is not None:
+        return None
+    if len(text) <= _LABEL_LENGTH and tag != "span" and _wraps(following, ("pre", "code")):
+        return "code"
+    return "quote" if tag != "p" and _wraps(following, ("blockquote",)) else None
+
+
+def quote_header(quote: LexborNode) -> LexborNode | None:
+    """The element at the start of a quote that says whose words follow."""
+    node = quote
+    for _ in range(5):
+        parts = _parts(node)
+        if not parts or parts[0].is_text_node:
+            return None
+        node, alone = parts[0], len(parts) == 1
+        if node.tag == "blockquote" and not alone:
+            return None
+        text = text_of(node)
+        if len(text) > _HEADER_LENGTH or text == text_of(quote):
+            continue
+        if node.tag in ("cite", "header") or _HEADER.search(node.attrs.get("class") or ""):
+            return node
+        if not alone and _reads_as_header(node, text):
+            return node
+    return None
+
+
+def _reads_as_header(node: LexborNode, text: str) -> bool:
+    marked = node.tag != "p" or node.css_first("strong, b, a, cite") is not None
+    names_someone = _SAID.search(text) or len(_FROM.sub("", text)) + 5 < len(text)
+    return marked and bool(names_someone or text.endswith((":", "：")) or re.search(r"\d:\d", text))
+
+
+def quoted_author(quote: LexborNode, header: str | None) -> str | None:
+    names = ("data-quote", "data-username", "data-author", "data-ipsquote-username")
+    if name := next(filter(None, map(quote.attrs.get, names)), None):
+        return name
+    if not header:
+        return None
+    name = _WHEN_FIRST.sub("", _WHEN.sub("", _FROM.sub("", _SAID.sub("", header))))
+    return name.strip(' :：@↑"') or None

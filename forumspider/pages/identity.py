@@ -1,0 +1,39 @@
+"""Which board or thread a URL stands for."""
+
+import re
+from collections.abc import Sequence
+
+from forumspider.pages.document import Document
+from forumspider.pages.profile import Profile
+from forumspider.urls import SessionIds, host_of, target_of
+
+
+class Identity:
+    def __init__(self, profile: Profile) -> None:
+        self._root = profile.root
+        self._threads = [re.compile(pattern) for pattern in profile.thread_id]
+        self._boards = [re.compile(pattern) for pattern in profile.board_id]
+        self.clean = SessionIds(profile.session_parameters).strip
+
+    def thread_key(self, url: str) -> str | None:
+        return self._key(self._threads, url)
+
+    def board_key(self, url: str) -> str | None:
+        # A thread's URL may hold its board's too.
+        return None if self.thread_key(url) else self._key(self._boards, url)
+
+    def link(self, document: Document, href: str | None) -> str | None:
+        """A link within the site, absolute and free of session ids."""
+        url = document.link(href)
+        return self.clean(url) if url and host_of(url) == host_of(document.url) else None
+
+    def _key(self, patterns: Sequence[re.Pattern[str]], url: str) -> str | None:
+        target = self.clean(target_of(url))
+        if not target.startswith(self._root):
+            return None
+        for number, pattern in enumerate(patterns):
+            if match := pattern.search(target):
+                key = "/".join(filter(None, match.groups()))
+                # Two URL shapes may number different things alike.
+                return f"{number}:{key}" if number else key
+        return None

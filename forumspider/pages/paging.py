@@ -1,0 +1,148 @@
+"""Find the page that follows this one, from the numbers that a pager's links show and carry."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from selectolax.lexbor import LexborNode
+
+from forumspider.urls import target_of, without_fragment
+
+_PAGE_LABEL = re.compile(r"(?:[^\W\d]{1,9} |第|[\[(.…]{1,3} ?)?(\d{1,6}) ?[\])页頁.,…]{0,3}")
+_URL_NUMBER = re.compile(r"([A-Za-z_]*[^A-Za-z\d]{0,2})(\d{1,12})(?!\d)")
+_ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}")
+_NEXT = re.compile(
+    r"next|older|load.?more|weiter|nächste|suivant|siguiente|próxim|seguinte|successiv|avanti"
+    r"|volgende|nästa|neste|næste|seuraava|następn|dalej|další|következő|următ|sonraki|berikut"
+    r"|selanjutnya|tiếp|след|далее|вперед|вперёд|наступ|επόμεν|下一?[页頁]|后页|次|다음|التالي"
+    r"|הבא|بعد|ถัดไป|^\W*[›»>→⟩]\W*$|(?:angle|chevron|arrow|caret)[-_]right",
+    re.IGNORECASE,
+)
+_LAST = re.compile(r"last|letzte|derni|últim|ultim|послед|尾|末|double|>>|>\||»\|", re.IGNORECASE)
+# "Next thread" is often this thread's own URL with a direction added.
+_NEIGHBOUR = re.compile(r"[=/,-](?:next|prev)[a-z_-]*(?:$|[&;/.])", re.IGNORECASE)
+
+Numbers = Counter[tuple[str, int]]
+
+
+@dataclass(slots=True)
+class _Link:
+    node: LexborNode
+    url: str
+    shown: int | None
+    """The page number that the link displays."""
+    added: Numbers
+    dropped: Numbers
+    """How the numbers in its URL differ from those in this page's."""
+
+
+def pager_links(
+    here: str, anchors: Iterable[LexborNode], address: Callable[[LexborNode], str | None]
+) -> list[tuple[str, LexborNode]]:
+    """Candidates for the next page, best first, each with its element.
+
+    `address` gives an anchor's URL, or None if that cannot be a page of the same list or thread.
+    """
+    links = _links(here, anchors, address)
+    declared = [link for link in links if "next" in (link.node.attrs.get("rel") or "").split()]
+    counter = _counter(links)
+    if counter is None:
+        found = [link for link in links if link.shown is None and _says_next(link.node)]
+        found = [link for link in found if _moves_on(link)]
+    else:
+        found = _following(links, counter)
+    best: dict[str, LexborNode] = {}
+    for link in [*filter(_moves_on, declared), *found[:1]]:
+        best.setdefault(link.url, link.node)
+    return list(best.items())
+
+
+def _numbers(url: str) -> Numbers:
+    found = _URL_NUMBER.findall(_ESCAPE.sub("%", target_of(url)))
+    return Counter((label.lstrip("?&;"), int(digits)) for label, digits in found)
+
+
+def _links(
+    here: str, anchors: Iterable[LexborNode], address: Callable[[LexborNode], str | None]
+) -> list[_Link]:
+    links = []
+    own = _numbers(here)
+    for node in anchors:
+        text = node.text(strip=True, separator=" ").strip()
+        if len(text) > 30 or (url := address(node)) is None:
+            continue
+        url = without_fragment(url)
+        if url == here or (_NEIGHBOUR.search(url) and not _NEIGHBOUR.search(here)):
+            continue
+        label = _PAGE_LABEL.fullmatch(text)
+        theirs = _numbers(url)
+        links.append(_Link(node, url, int(label[1]) if label else None, theirs - own, own - theirs))
+    return links
+
+
+def _counter(links: list[_Link]) -> str | None:
+    """The label of the URL number that counts pages or rows, such as `start=`."""
+    shown: defaultdict[str, dict[int, int]] = defaultdict(dict)
+    for link in links:
+        if link.shown == 1:
+            # The first page's URL often has no number, so it tells by the one that it drops.
+            for label, _ in link.dropped:
+                shown[label].setdefault(1, 0)
+        elif link.shown:
+            for label, number in link.added:
+                if _fits(link.shown, number):
+                    shown[label].setdefault(link.shown, number)
+    paged = {label for link in links if link.shown for label, _ in link.dropped}
+    consistent = {
+        label: pages
+        for label, pages in shown.items()
+        if (2 in pages or label in paged) and _rises(pages)
+    }
+    return max(consistent, key=lambda label: len(consistent[label]), default=None)
+
+
+def _fits(page: int, number: int) -> bool:
+    """The URL's number is the page's, from 0 or 1, or the offset of the page's first row."""
+    sizes = [divmod(offset, page - 1) for offset in (number, number - 1)]
+    return number == page or any(rest == 0 and 0 < size <= 500 for size, rest in sizes)
+
+
+def _rises(pages: dict[int, int]) -> bool:
+    numbers = [pages[page] for page in sorted(pages)]
+    return numbers == sorted(numbers)
+
+
+def _position(numbers: Numbers, counter: str) -> int | None:
+    return next((number for label, number in numbers if label == counter), None)
+
+
+def _following(links: list[_Link], counter: str) -> list[_Link]:
+    """The links that lead further on, nearest first."""
+    plainest = min(len(link.added) for link in links if link.shown)
+    onward: list[tuple[int, bool, _Link]] = []
+    for link in links:
+        there, here = _position(link.added, counter), _position(link.dropped, counter)
+        if there is None or link.shown == 1 or (here is not None and there <= here):
+            continue
+        if link.shown is None:
+            if _says_next(link.node) and len(link.added) <= plainest + 1:
+                onward.append((there, True, link))
+        elif _fits(link.shown, there):
+            onward.append((there, False, link))
+    return [link for *_, link in sorted(onward, key=lambda entry: entry[:2])]
+
+
+def _says_next(node: LexborNode) -> bool:
+    icon, parent = node.css_first("img, i, span, use"), node.parent
+    signs = [node.text(strip=True)]
+    for element in (node, icon, parent):
+        if element is not None:
+            names = ("title", "aria-label", "alt", "class", "rel", "src")
+            signs += filter(None, map(element.attrs.get, names))
+    return any(map(_NEXT.search, signs)) and not any(map(_LAST.search, signs))
+
+
+def _moves_on(link: _Link) -> bool:
+    """It carries a page number or a cursor, so it is not the first page in another guise."""
+    return any(number for _, number in link.added) or bool(re.search(r"=[\w%-]{12,}", link.url))

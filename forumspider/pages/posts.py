@@ -1,0 +1,107 @@
+"""Apply a profile's post rules to a thread page."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborNode
+
+from forumspider.pages import fields
+from forumspider.pages.body import read_body
+from forumspider.pages.dates import DateReader
+from forumspider.pages.document import Document
+from forumspider.pages.identity import Identity
+from forumspider.pages.profile import PostRule
+from forumspider.pages.records import Link, Post
+
+OPENING_ID = "first"
+"""For an opening post whose markup gives no id. Every page that repeats it then agrees."""
+
+
+class Located(NamedTuple):
+    rule: PostRule
+    record: fields.Record
+    body: LexborNode
+
+
+def locate(document: Document, rules: Sequence[PostRule]) -> list[Located]:
+    """Each post's elements, in page order. Where two rules find one body, the earlier wins."""
+    found: dict[int, Located] = {}
+    fruitful = 0
+    for rule in rules:
+        # A layout table may match too, and then shares its first body with the record proper.
+        innermost: dict[int, Located] = {}
+        for record in fields.records(document.tree, rule.record, rule.span):
+            body = fields.first(record, rule.body)
+            if body is not None and body.mem_id not in found and _is_signed(record, rule):
+                innermost[body.mem_id] = Located(rule, record, body)
+                if rule.opening:
+                    break
+        fruitful += bool(innermost)
+        found.update(innermost)
+    if fruitful < 2 or document.tree.root is None:
+        return list(found.values())
+    return [found[node.mem_id] for node in document.tree.root.traverse() if node.mem_id in found]
+
+
+def _is_signed(record: fields.Record, rule: PostRule) -> bool:
+    """An advert may borrow a post's frame, but it has no time."""
+    author = rule.author if isinstance(rule.author, str | None) else rule.author.selector
+    marks = [selector for selector in (rule.time, author) if selector]
+    return not marks or any(fields.first(record, selector) is not None for selector in marks)
+
+
+class PostReader:
+    def __init__(self, document: Document, identity: Identity, dates: DateReader) -> None:
+        self.document, self.identity, self.dates = document, identity, dates
+
+    def read(self, located: list[Located]) -> list[Post]:
+        records = frozenset(part.mem_id for entry in located for part in entry.record)
+        posts = (self._post(entry, records) for entry in located)
+        return [post for post in posts if post is not None]
+
+    def _resolve(self, href: str | None) -> str | None:
+        url = self.document.link(href)
+        return url and self.identity.clean(url)
+
+    def _post(self, entry: Located, records: frozenset[int]) -> Post | None:
+        rule, record, node = entry
+        shown = fields.first(record, rule.time)
+        time = self.dates.read_node(shown, self.document.fetched_at) if shown else None
+        time_text = time.text if time else self._unread_time(shown) if shown else None
+        native_id = fields.value(record, rule.id)
+        if rule.time and not (time_text or time or native_id):
+            return None
+        body = read_body(node, self._resolve, rule, records)
+        if rule.attachments:
+            body.attachments = self._attachments(record, rule.attachments, body.attachments)
+        return Post(
+            body=body,
+            native_id=native_id or (OPENING_ID if rule.opening else None),
+            url=self._permalink(record, rule),
+            author=fields.value(record, rule.author),
+            time=time,
+            time_text=time_text or None,
+            reply_to=fields.value(record, rule.reply_to),
+            reactions=fields.count(record, rule.reactions),
+            edit_note=fields.value(record, rule.edit_note),
+        )
+
+    def _unread_time(self, node: LexborNode) -> str | None:
+        text = fields.text_of(node)
+        span = self.dates.find(text)
+        return text[span[0] : span[1]] if span else text[:80]
+
+    def _permalink(self, record: fields.Record, rule: PostRule) -> str | None:
+        anchor = fields.first(record, rule.permalink)
+        if anchor is not None and (url := self._resolve(anchor.attrs.get("href"))):
+            return url
+        return self._resolve(f"{self.document.url}#{record[0].id}") if record[0].id else None
+
+    def _attachments(self, record: fields.Record, selector: str, known: list[Link]) -> list[Link]:
+        links = {link.url: link for link in known}
+        for node in fields.every(record, selector):
+            if url := self._resolve(node.attrs.get("href") or node.attrs.get("src")):
+                links.setdefault(
+                    url, Link(url, fields.text_of(node) or node.attrs.get("alt") or "")
+                )
+        return list(links.values())

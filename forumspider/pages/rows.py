@@ -1,0 +1,124 @@
+"""Apply a profile's row rules to a list page."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from selectolax.lexbor import LexborNode
+
+from forumspider.pages import fields
+from forumspider.pages.dates import DateReader
+from forumspider.pages.document import Document
+from forumspider.pages.identity import Identity
+from forumspider.pages.profile import RowRule
+from forumspider.pages.records import BoardRow, Listing, ThreadRow
+from forumspider.routes import Route
+from forumspider.urls import target_of, without_fragment
+
+Key = Callable[[str], str | None]
+
+
+class RowReader:
+    """Reads the rows of one page, and remembers which elements they were."""
+
+    def __init__(self, document: Document, identity: Identity, dates: DateReader) -> None:
+        self.document, self.identity, self.dates = document, identity, dates
+        self.elements: set[int] = set()
+
+    def threads(self, rules: Sequence[RowRule]) -> list[ThreadRow]:
+        rows: dict[str, ThreadRow] = {}
+        for rule in rules:
+            replies: set[str] = set()
+            for record, anchor, url, key in self._rows(rule, self.identity.thread_key):
+                if key in rows or key in replies:
+                    continue
+                parts = self.parts(fields.every(record, rule.replies))
+                parts.pop(key, None)
+                replies.update(parts)
+                named = self.named_boards(fields.every(record, rule.board))
+                listing = self._listing(record, rule)
+                rows[key] = ThreadRow(
+                    key=key,
+                    url=url,
+                    route=Route(url),
+                    title=_title(anchor),
+                    listing=Listing(posts=len(parts) + 1) if rule.replies else listing,
+                    pinned=fields.first(record, rule.pinned) is not None,
+                    board=named[-1] if named else None,
+                    parts=parts,
+                )
+        return list(rows.values())
+
+    def boards(self, rules: Sequence[RowRule], menu: str | None) -> list[BoardRow]:
+        rows: dict[str, BoardRow] = {}
+        named: list[BoardRow] = []
+        for rule in rules:
+            for record, anchor, url, key in self._rows(rule, self.identity.board_key):
+                if key not in rows:
+                    about = fields.value(record, rule.description) or ""
+                    listing = self._listing(record, rule)
+                    rows[key] = BoardRow(key, url, Route(url), _title(anchor), about, None, listing)
+                    named += self.named_boards(fields.every(record, "a[href]"), parent=key)
+        if menu:
+            named += self.named_boards(self.document.tree.css(menu))
+        for board in named:
+            rows.setdefault(board.key, board)
+        return list(rows.values())
+
+    def named_boards(self, anchors: list[LexborNode], parent: str | None = None) -> list[BoardRow]:
+        found = []
+        for anchor in anchors:
+            url = self._url(anchor)
+            if url and (key := self.identity.board_key(url)) and (title := _title(anchor)):
+                found.append(BoardRow(key, url, Route(url), title, parent=parent))
+        return found
+
+    def parts(self, anchors: list[LexborNode]) -> dict[str, Route]:
+        found: dict[str, Route] = {}
+        for url in filter(None, map(self._url, anchors)):
+            if key := self.identity.thread_key(url):
+                found.setdefault(key, Route(url))
+        return found
+
+    def _url(self, anchor: LexborNode) -> str | None:
+        url = self.identity.link(self.document, anchor.attrs.get("href"))
+        return url and without_fragment(url)
+
+    def _rows(
+        self, rule: RowRule, key_of: Key
+    ) -> Iterator[tuple[fields.Record, LexborNode, str, str]]:
+        # A layout table may match too, and then shares its first link with the row proper.
+        by_link: dict[int, tuple[fields.Record, LexborNode, str, str]] = {}
+        for record in fields.records(self.document.tree, rule.row, rule.span):
+            for anchor in fields.every(record, rule.link):
+                url = self._url(anchor)
+                if url and (key := key_of(url)) and anchor.text(strip=True):
+                    by_link[anchor.mem_id] = record, anchor, url, key
+                    break
+        for row in by_link.values():
+            self.elements.update(part.mem_id for part in row[0])
+            yield row
+
+    def _listing(self, record: fields.Record, rule: RowRule) -> Listing:
+        time = fields.first(record, rule.last_time)
+        anchor = fields.first(record, rule.last_link)
+        link = anchor and self.identity.link(self.document, anchor.attrs.get("href"))
+        counters = [
+            number
+            for selector in rule.counters
+            if (counter := fields.first(record, selector)) is not None
+            for number in fields.numbers(fields.spaced_text(counter))
+        ]
+        return Listing(
+            posts=fields.count(record, rule.posts),
+            threads=fields.count(record, rule.threads),
+            last_at=self.dates.read_node(time, self.document.fetched_at) if time else None,
+            last_author=fields.value(record, rule.last_author),
+            last_link=target_of(link) + "".join(link.partition("#")[1:]) if link else None,
+            counters=() if None in counters else tuple(n for n in counters if n is not None),
+        )
+
+
+def _title(anchor: LexborNode) -> str:
+    shown = fields.text_of(anchor)
+    whole = " ".join((anchor.attrs.get("title") or "").split())
+    stem = shown.removesuffix("...").removesuffix("…").rstrip()
+    return whole if stem != shown and whole.startswith(stem) else shown
