@@ -9,9 +9,13 @@ def open_store(url: str | None, *, create: bool = True) -> Store:
     Those who only read pass `create=False`, so that a mistyped address is not an empty store.
     """
     # Pure modules import this package for its records, so backends load only here.
-    from forumspider.store.address import sqlite_path
+    from forumspider.store.address import is_mongodb, sqlite_path
 
     address = (url or "").strip()
+    if is_mongodb(address):
+        from forumspider.store.mongodb.store import MongoStore
+
+        return MongoStore(address, create=create)
     from forumspider.store.sqlite.store import SqliteStore
 
     return SqliteStore(sqlite_path(address), create=create)

@@ -30,3 +30,10 @@ def too_new(location: str, found: int, known: int) -> CrawlError:
     return store_failure(
         location, f"has format {found}, and this version reads up to {known}: upgrade forumspider"
     )
+
+
+def forgotten_site(key: str) -> CrawlError:
+    return CrawlError(
+        Outcome.BAD_ARGUMENT,
+        f"The site {key} was forgotten: `forumspider forget site {key} --undo` allows it again.",
+    )

@@ -1,8 +1,11 @@
 """What a backend provides. Every method raises CrawlError(STORE_FAILURE) when it cannot work."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Protocol
 
+from forumspider.store.forgotten import Forgotten
+from forumspider.store.leases import Lease, Leases
+from forumspider.store.queries import Queries
 from forumspider.store.records import (
     Batch,
     BoardRecord,
@@ -14,10 +17,16 @@ from forumspider.store.records import (
 
 
 class CrawlState(Protocol):
-    def write(self, batches: Sequence[Batch]) -> None:
-        """Posts first, then threads, boards, sites and runs; the last of two equal ids wins."""
+    def write(self, batches: Sequence[Batch], leases: Mapping[str, Lease] | None = None) -> None:
+        """Posts first, then threads, boards, sites and runs; the last of two equal ids wins.
 
-    def site(self, key: str) -> SiteRecord | None: ...
+        What was forgotten is left out. `leases` gives the lease held for each site id: a site
+        whose host has passed to another holder keeps its state, and once all the other sites
+        are written, `LeaseLost` names it.
+        """
+
+    def site(self, key: str) -> SiteRecord | None:
+        """Raises CrawlError(BAD_ARGUMENT) for a site that was forgotten."""
 
     def sites(self) -> Iterator[SiteRecord]: ...
 
@@ -41,6 +50,32 @@ class CrawlState(Protocol):
     def runs(self, site_id: str, limit: int = 10) -> list[RunRecord]:
         """Newest first."""
 
+    def schedule(self, site_id: str) -> str | None:
+        """The last `Batch.schedule`."""
+
+    def forgotten(self, site_id: str) -> Forgotten: ...
+
+
+class Erasure(Protocol):
+    """What `forget` is made of. A scope is a site's id or, for a forgotten site, its key too."""
+
+    def marks(self) -> Iterator[tuple[str, str]]:
+        """Every scope and mark."""
+
+    def mark(self, scope: str, marks: Collection[str]) -> None: ...
+
+    def unmark(self, scope: str, marks: Collection[str]) -> None: ...
+
+    def delete_posts(self, site_id: str, ids: Sequence[str]) -> None: ...
+
+    def delete_threads(self, site_id: str, ids: Sequence[str]) -> None: ...
+
+    def delete_site(self, site_id: str) -> None:
+        """With all that belongs to it, but for its marks."""
+
+    def purge(self) -> None:
+        """Remove what remains of deleted and overwritten records, in the search index too."""
+
 
 class Store(CrawlState, Protocol):
     @property
@@ -50,5 +85,14 @@ class Store(CrawlState, Protocol):
     @property
     def remote(self) -> bool:
         """Calls wait on a network, so they must run off the event loop. They are thread-safe."""
+
+    @property
+    def leases(self) -> Leases: ...
+
+    @property
+    def queries(self) -> Queries: ...
+
+    @property
+    def erasure(self) -> Erasure: ...
 
     def close(self) -> None: ...

@@ -1,7 +1,6 @@
 """What both backends derive from records in order to index them."""
 
 from collections.abc import Iterable
-from datetime import datetime
 from hashlib import blake2b
 from typing import Literal, Protocol, TypeVar
 from unicodedata import normalize
@@ -10,7 +9,7 @@ from msgspec import json
 
 from forumspider.store.records import PostRecord, ThreadRecord
 
-ThreadState = Literal["downloaded", "out_of_date", "queued", "failed", "skipped"]
+ThreadState = Literal["downloaded", "out_of_date", "queued", "failed", "skipped", "alias"]
 
 _encode = json.Encoder().encode
 
@@ -48,13 +47,10 @@ def author_key(name: str) -> str:
     return " ".join(normalize("NFKC", name).casefold().split())
 
 
-def wall_clock(time: datetime) -> str:
-    """The time as the forum shows it, in a form that sorts."""
-    return time.isoformat()[:19]
-
-
 def thread_state(thread: ThreadRecord) -> tuple[ThreadState, str | None]:
     """How far the thread is fetched and, where it is not, why."""
+    if thread.alias_of is not None:
+        return "alias", None
     if thread.skipped:
         return "skipped", thread.skipped
     if not thread.owed:
@@ -66,4 +62,6 @@ def thread_state(thread: ThreadRecord) -> tuple[ThreadState, str | None]:
 
 def unseen_posts(thread: ThreadRecord) -> int:
     """How many more posts the thread's row states than were seen in it."""
-    return min(max((thread.listed.posts or 0) - thread.post_count, 0), 2**31)
+    read = not thread.owed and not thread.skipped
+    unseen = thread.shortfall if read else (thread.listed.posts or 0) - thread.post_count
+    return min(max(unseen, 0), 2**31)

@@ -7,13 +7,24 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from threading import RLock
-from typing import Any
+from typing import Any, TypeVar
+
+from msgspec import json
 
 from forumspider.failures import CrawlError
 from forumspider.store import errors
 from forumspider.store.sqlite.schema import APPLICATION_ID, FORMAT, MIGRATIONS
 
 BUSY_SECONDS = 120
+
+ANY_OF = "IN (SELECT value FROM json_each(?))"
+"""Takes a `listed` value, since SQLite limits the number of variables."""
+
+T = TypeVar("T")
+
+
+def listed(values: Sequence[object]) -> str:
+    return json.encode(list(values)).decode()
 
 
 class Database:
@@ -36,6 +47,10 @@ class Database:
     def rows(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
         with self._lock, self._explained():
             return self._connection.execute(sql, values).fetchall()
+
+    def records(self, record: type[T], source: str, *values: object) -> list[T]:
+        rows = self.rows(f"SELECT CAST(data AS BLOB) FROM {source}", values)
+        return [json.decode(data, type=record) for (data,) in rows]
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:

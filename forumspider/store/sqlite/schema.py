@@ -4,8 +4,10 @@ APPLICATION_ID = 0x46537064
 
 MIGRATIONS: list[list[str]] = [
     [
-        "CREATE TABLE meta (id TEXT NOT NULL, last_change INTEGER NOT NULL)",
-        "INSERT INTO meta VALUES (lower(hex(randomblob(4))), 0)",
+        """CREATE TABLE meta (
+            id TEXT NOT NULL, last_change INTEGER NOT NULL, last_indexed INTEGER NOT NULL,
+            forgettings INTEGER NOT NULL, secret TEXT)""",
+        "INSERT INTO meta VALUES (lower(hex(randomblob(4))), 0, 0, 0, NULL)",
         "CREATE TABLE sites (id TEXT PRIMARY KEY, data TEXT NOT NULL)",
         """CREATE TABLE site_keys (
             key TEXT, site_id TEXT, PRIMARY KEY (key, site_id)) WITHOUT ROWID""",
@@ -13,7 +15,8 @@ MIGRATIONS: list[list[str]] = [
             site_id TEXT, id TEXT, data TEXT NOT NULL, PRIMARY KEY (site_id, id))""",
         """CREATE TABLE threads (
             site_id TEXT, id TEXT, board_id TEXT, owed INTEGER NOT NULL, state TEXT NOT NULL,
-            reason TEXT, unseen INTEGER NOT NULL, data TEXT NOT NULL, PRIMARY KEY (site_id, id))""",
+            reason TEXT, seen INTEGER NOT NULL, unseen INTEGER NOT NULL, data TEXT NOT NULL,
+            PRIMARY KEY (site_id, id))""",
         "CREATE INDEX threads_owed ON threads (site_id, id) WHERE owed",
         """CREATE TABLE thread_keys (
             site_id TEXT, key TEXT, thread_id TEXT, PRIMARY KEY (site_id, key, thread_id)
@@ -30,8 +33,10 @@ MIGRATIONS: list[list[str]] = [
             site_id TEXT, id TEXT, started_at REAL NOT NULL, data TEXT NOT NULL,
             PRIMARY KEY (site_id, id))""",
         "CREATE INDEX runs_by_time ON runs (site_id, started_at)",
+        "CREATE TABLE schedules (site_id TEXT PRIMARY KEY, schedule TEXT NOT NULL)",
         """CREATE TABLE leases (
-            host TEXT PRIMARY KEY, token INTEGER NOT NULL, expires_at REAL NOT NULL, holder TEXT)""",
+            host TEXT PRIMARY KEY, token INTEGER NOT NULL, expires_at REAL NOT NULL,
+            holder BLOB)""",
         """CREATE TABLE forgotten (
             scope TEXT, mark TEXT, PRIMARY KEY (scope, mark)) WITHOUT ROWID""",
     ],

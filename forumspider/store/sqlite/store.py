@@ -1,11 +1,11 @@
 """Crawl state in SQLite."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TypeVar
 
-from msgspec import json
-
+from forumspider.store import errors
+from forumspider.store.forgotten import Forgotten, ForgottenCache
+from forumspider.store.leases import Lease, LeaseLost
 from forumspider.store.records import (
     Batch,
     BoardRecord,
@@ -15,13 +15,11 @@ from forumspider.store.records import (
     ThreadRecord,
 )
 from forumspider.store.rows import by_key
-from forumspider.store.sqlite.database import Database
+from forumspider.store.sqlite.database import ANY_OF, Database, listed
+from forumspider.store.sqlite.erasure import SqliteErasure
+from forumspider.store.sqlite.leases import SqliteLeases
+from forumspider.store.sqlite.queries import SqliteQueries
 from forumspider.store.sqlite.writing import write_batches
-
-T = TypeVar("T")
-
-# A list is bound as one JSON value, since SQLite limits the number of variables.
-_ANY_OF = "IN (SELECT value FROM json_each(?))"
 
 
 class SqliteStore:
@@ -30,18 +28,33 @@ class SqliteStore:
     def __init__(self, path: Path, *, create: bool = True) -> None:
         self.location = str(path)
         self._database = Database(path, create=create)
+        self._select = self._database.records
+        self._forgotten = ForgottenCache(self._marks)
+        self.leases = SqliteLeases(self._database)
+        self.queries = SqliteQueries(self._database)
+        self.erasure = SqliteErasure(self._database)
 
     def close(self) -> None:
         self._database.close()
 
-    def write(self, batches: Sequence[Batch]) -> None:
+    def write(self, batches: Sequence[Batch], leases: Mapping[str, Lease] | None = None) -> None:
+        held = leases or {}
         with self._database.transaction() as connection:
-            write_batches(connection, batches)
+            sites = {batch.site_id for batch in batches}
+            lost = {site for site in sites if site in held and self.leases.superseded(held[site])}
+            screens = {site: self.forgotten(site) for site in sites - lost}
+            write_batches(
+                connection, [screens[b.site_id].batch(b) for b in batches if b.site_id in screens]
+            )
+        if lost:
+            raise LeaseLost(lost)
 
     def site(self, key: str) -> SiteRecord | None:
         found = self._select(
             SiteRecord, "sites WHERE id IN (SELECT site_id FROM site_keys WHERE key = ?)", key
         )
+        if not found and self.forgotten(key).whole_site:
+            raise errors.forgotten_site(key)
         return by_key(found, [key]).get(key)
 
     def sites(self) -> Iterator[SiteRecord]:
@@ -55,8 +68,8 @@ class SqliteStore:
 
     def threads_by_key(self, site_id: str, keys: Sequence[str]) -> dict[str, ThreadRecord]:
         source = f"""threads WHERE site_id = ?1 AND id IN (
-            SELECT thread_id FROM thread_keys WHERE site_id = ?1 AND key {_ANY_OF})"""
-        return by_key(self._select(ThreadRecord, source, site_id, _listed(keys)), keys)
+            SELECT thread_id FROM thread_keys WHERE site_id = ?1 AND key {ANY_OF})"""
+        return by_key(self._select(ThreadRecord, source, site_id, listed(keys)), keys)
 
     def threads(
         self, site_id: str, *, owed: bool = False, after: str = "", limit: int = 500
@@ -74,17 +87,21 @@ class SqliteStore:
         return self._select(PostRecord, source, site_id, thread_id, first, count)
 
     def posts_by_id(self, site_id: str, ids: Sequence[str]) -> dict[str, PostRecord]:
-        source = f"posts WHERE site_id = ? AND id {_ANY_OF}"
-        return {post.id: post for post in self._select(PostRecord, source, site_id, _listed(ids))}
+        source = f"posts WHERE site_id = ? AND id {ANY_OF}"
+        return {post.id: post for post in self._select(PostRecord, source, site_id, listed(ids))}
 
     def runs(self, site_id: str, limit: int = 10) -> list[RunRecord]:
         source = "runs WHERE site_id = ? ORDER BY started_at DESC, id DESC LIMIT ?"
         return self._select(RunRecord, source, site_id, limit)
 
-    def _select(self, record: type[T], source: str, *values: object) -> list[T]:
-        rows = self._database.rows(f"SELECT CAST(data AS BLOB) FROM {source}", values)
-        return [json.decode(data, type=record) for (data,) in rows]
+    def schedule(self, site_id: str) -> str | None:
+        rows = self._database.rows("SELECT schedule FROM schedules WHERE site_id = ?", (site_id,))
+        return rows[0][0] if rows else None
 
+    def forgotten(self, site_id: str) -> Forgotten:
+        [(generation,)] = self._database.rows("SELECT forgettings FROM meta")
+        return self._forgotten.get(site_id, generation)
 
-def _listed(values: Sequence[str]) -> str:
-    return json.encode(list(values)).decode()
+    def _marks(self, scope: str) -> list[str]:
+        rows = self._database.rows("SELECT mark FROM forgotten WHERE scope = ?", (scope,))
+        return [mark for (mark,) in rows]

@@ -11,7 +11,6 @@ from forumspider.store.rows import (
     content_digest,
     thread_state,
     unseen_posts,
-    wall_clock,
 )
 
 _encode = json.Encoder().encode
@@ -42,6 +41,10 @@ def write_batches(connection: Connection, batches: Sequence[Batch]) -> None:
                 "INSERT OR IGNORE INTO site_keys VALUES (?, ?)",
                 [(key, site.id) for key in site.keys],
             )
+        if batch.schedule is not None:
+            connection.execute(
+                "REPLACE INTO schedules VALUES (?, ?)", (batch.site_id, batch.schedule)
+            )
         if run := batch.run:
             connection.execute(
                 "REPLACE INTO runs VALUES (?, ?, ?, CAST(? AS TEXT))",
@@ -53,8 +56,7 @@ def _write_posts(connection: Connection, batches: Sequence[Batch]) -> None:
     posts = {(batch.site_id, post.id): post for batch in batches for post in batch.posts}
     if not posts:
         return
-    [(last_change,)] = connection.execute("SELECT last_change FROM meta")
-    connection.execute("UPDATE meta SET last_change = ?", (last_change + len(posts),))
+    first = _take_change_numbers(connection, len(posts))
     rows = (
         (
             change,
@@ -63,31 +65,34 @@ def _write_posts(connection: Connection, batches: Sequence[Batch]) -> None:
             post.thread_id,
             post.position,
             post.author and author_key(post.author),
-            post.time and wall_clock(post.time.at),
+            post.time and post.time.at.isoformat(),
             int(post.deleted_at is not None),
             content_digest(post),
             _encode(post),
         )
-        for change, ((site_id, post_id), post) in enumerate(posts.items(), last_change + 1)
+        for change, ((site_id, post_id), post) in enumerate(posts.items(), first)
     )
     connection.executemany(_POST, rows)
 
 
 def _write_threads(connection: Connection, batches: Sequence[Batch]) -> None:
     threads = {(batch.site_id, thread.id): thread for batch in batches for thread in batch.threads}
+    for key, thread in threads.items():
+        _note_rename(connection, key, thread.title)
     rows = (
         (
             *key,
             thread.board_id,
             int(thread.owed),
             *thread_state(thread),
+            thread.post_count,
             unseen_posts(thread),
             _encode(thread),
         )
         for key, thread in threads.items()
     )
     connection.executemany(
-        "REPLACE INTO threads VALUES (?, ?, ?, ?, ?, ?, ?, CAST(? AS TEXT))", rows
+        "REPLACE INTO threads VALUES (?, ?, ?, ?, ?, ?, ?, ?, CAST(? AS TEXT))", rows
     )
     connection.executemany(
         "INSERT OR IGNORE INTO thread_keys VALUES (?, ?, ?)",
@@ -97,3 +102,23 @@ def _write_threads(connection: Connection, batches: Sequence[Batch]) -> None:
             for key in thread.keys
         ),
     )
+
+
+def _note_rename(connection: Connection, key: tuple[str, str], title: str) -> None:
+    """A new title is a change to the opening post, which carries it in search and in exports."""
+    for (change,) in connection.execute(
+        """SELECT change FROM threads CROSS JOIN posts
+        ON posts.site_id = ?1 AND thread_id = ?2 AND position = 1
+        WHERE threads.site_id = ?1 AND threads.id = ?2
+        AND json_extract(threads.data, '$.title') != ?3""",
+        (*key, title),
+    ).fetchall():
+        renewed = _take_change_numbers(connection, 1)
+        connection.execute("UPDATE posts SET change = ? WHERE change = ?", (renewed, change))
+
+
+def _take_change_numbers(connection: Connection, count: int) -> int:
+    """The first of so many new ones."""
+    [(last,)] = connection.execute("SELECT last_change FROM meta")
+    connection.execute("UPDATE meta SET last_change = ?", (last + count,))
+    return int(last) + 1

@@ -1,0 +1,1 @@
+"""Answers from a store: its posts, search, status, and forgetting."""

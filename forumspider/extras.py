@@ -1,0 +1,19 @@
+"""Heavy libraries are installed only by those who need them."""
+
+import shlex
+import sys
+from importlib.util import find_spec
+
+from forumspider.failures import CrawlError, Outcome
+
+
+def require(package: str, purpose: str) -> None:
+    """Fails with a command that installs the package into the environment that is running."""
+    if find_spec(package) is not None:
+        return
+    python = shlex.quote(sys.executable)
+    # Environments made by uv or pipx have no pip of their own.
+    install = (
+        f"{python} -m pip install" if find_spec("pip") else f"uv pip install --python {python}"
+    )
+    raise CrawlError(Outcome.BAD_ARGUMENT, f"{purpose} needs {package}: run `{install} {package}`.")
