@@ -63,7 +63,7 @@ ITEM_PIPELINES = {"forumspider.pipelines.store.StorePipeline": 800}
 
 EXTENSIONS_BASE = {
     "scrapy.extensions.corestats.CoreStats": 0,
-    "scrapy.extensions.closespider.CloseSpider": 0,
+    "forumspider.spiders.limits.NamedLimits": 0,
     "scrapy.extensions.memusage.MemoryUsage": 0,
     "forumspider.feeds.extension.PostFeeds": 0,
 }

@@ -6,13 +6,12 @@ from urllib.parse import urlsplit
 from scrapy import signals
 from scrapy.crawler import Crawler
 from twisted.python.failure import Failure
-from w3lib.url import safe_url_string
 
 from forumspider.failures import CrawlError, Outcome, PageError
 from forumspider.fetching.answers import WallError, document_from
 from forumspider.fetching.downloader import host_for
 from forumspider.fetching.errors import download_error
-from forumspider.fetching.guest import Guest, request_for
+from forumspider.fetching.guest import guest_at, request_for
 from forumspider.fetching.walls import Kind, nearest_link
 from forumspider.pages.document import Document
 from forumspider.routes import Route
@@ -34,7 +33,7 @@ class Fetcher:
     """To tell a page's trouble from the site's, it asks again for a page that once worked."""
 
     def __init__(self, crawler: Crawler, address: str) -> None:
-        self.guest = Guest(_host(address))
+        self.guest = guest_at(address)
         self._crawler = crawler
         self._witness: Route | None = None
         self._asking = asyncio.Lock()
@@ -143,11 +142,3 @@ class Fetcher:
         crawler.signals.send_catch_log(
             signals.spider_error, failure=failure, response=None, spider=crawler.spider
         )
-
-
-def _host(address: str) -> str:
-    url = address.strip() if "://" in address else f"http://{address.strip()}"
-    try:
-        return urlsplit(safe_url_string(url)).hostname or ""
-    except ValueError:
-        return ""

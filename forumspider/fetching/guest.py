@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, field
 from ipaddress import IPv4Address, IPv6Address
+from urllib.parse import unquote, urlsplit
 
 from scrapy import Request
 from scrapy.http.cookies import CookieJar
 from scrapy.utils.httpobj import urlparse_cached
+from w3lib.url import safe_url_string
 
 from forumspider.routes import Route
 
@@ -19,6 +21,8 @@ class Guest:
     addresses: list[IPv4Address | IPv6Address] | None = None
     vetted: dict[str, list[IPv4Address | IPv6Address]] = field(default_factory=dict)
     """The addresses of each host that it was let go to."""
+    login: tuple[str, str] | None = field(default=None, repr=False)
+    """For HTTP authentication, if the address held a name and password."""
     rate: float | None = None
     jar: CookieJar = field(default_factory=CookieJar)
     answered: bool = False
@@ -31,7 +35,26 @@ class Guest:
 
 def request_for(route: Route, guest: Guest) -> Request:
     """The one place where a route becomes a Request."""
-    return Request(route.url, dont_filter=True, meta={_META_KEY: guest})
+    meta: dict[str, object] = {_META_KEY: guest}
+    if guest.login:
+        meta["http_user"], meta["http_pass"] = guest.login
+        meta["http_auth_domain"] = guest.host
+    return Request(route.url, dont_filter=True, meta=meta)
+
+
+def guest_at(address: str) -> Guest:
+    """For a visit to the address that a user gave, with or without its scheme."""
+    address, login = split_password(address.strip())
+    url = safe_url_string(address if "://" in address else f"http://{address}")
+    return Guest(urlsplit(url).hostname or "", login=login)
+
+
+def split_password(address: str) -> tuple[str, tuple[str, str] | None]:
+    parts = urlsplit(address if "://" in address else f"//{address}")
+    if parts.username is None:
+        return address, None
+    bare = address.replace(parts.netloc, parts.netloc.rpartition("@")[2], 1)
+    return bare, (unquote(parts.username), unquote(parts.password or ""))
 
 
 def guest_of(request: Request) -> Guest:

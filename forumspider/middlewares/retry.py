@@ -47,12 +47,12 @@ class BackoffMiddleware:
         if not isinstance(exception, self._errors) or tls_fault(exception):
             return None
         if isinstance(exception, _NOBODY_THERE) and not guest_of(request).answered:
-            # Most likely a mistyped address, whose user is waiting to hear.
-            return await self._back_off(request, min(1, self._times))
+            # Most likely a mistyped address or the wrong scheme, whose user is waiting to hear.
+            return None
         return await self._back_off(request)
 
-    async def _back_off(self, request: Request, times: int | None = None) -> Request | None:
-        again = self._again(request, "retry_times", self._times if times is None else times)
+    async def _back_off(self, request: Request) -> Request | None:
+        again = self._again(request, "retry_times", self._times)
         if again:
             pace = host_for(self._crawler, request).pace
             first = max(LEAST_WAIT, pace.asked_gap(guest_of(request).rate))

@@ -100,4 +100,11 @@ class StorePipeline:
 
 def _write(store: Store, items: list[PageItem]) -> list[FeedRecord]:
     store.write([item.batch for item in items])
-    return [record for item in items for record in item.changed]
+    sites = {item.batch.site_id for item in items if item.changed}
+    forgotten = {site: store.forgotten(site) for site in sites}
+    return [
+        record
+        for item in items
+        if item.changed
+        for record in forgotten[item.batch.site_id].screen_feed(item.changed)
+    ]

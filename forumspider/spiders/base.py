@@ -86,15 +86,19 @@ class VisitSpider(Spider):
         began = time.monotonic()
         self._visits[visit] = quiet
         try:
-            await visit.run()
-            if not quiet:
-                self._verdict.add(visit.report)
-            return visit.report
+            return await visit.run()
         finally:
             del self._visits[visit]
             if not quiet:
+                self._verdict.add(visit.report)
                 self._progress.finished.add(visit.report)
                 log_summary(visit.report, time.monotonic() - began)
+
+    def reach_limit(self, name: str, *, failure: bool) -> None:
+        """No visit fetches more. The spider is about to be closed."""
+        self._verdict.limit, self._verdict.limit_is_failure = name, failure
+        for visit in self._visits:
+            visit.stop(name)
 
     async def start(self) -> AsyncIterator[Any]:
         work = asyncio.create_task(self._work())
@@ -102,9 +106,8 @@ class VisitSpider(Spider):
             # Scrapy cancels `start` to close the spider, but the visits have last things to store.
             await asyncio.shield(work)
         except asyncio.CancelledError:
-            limited = self.crawler.crawling
-            self._verdict.interrupted = not (limited or self.endless)
-            self._stop("a limit was reached" if limited else "it was interrupted")
+            self._verdict.interrupted = not (self._verdict.limit or self.endless)
+            self._stop()
             raise
         if self._verdict.outcome is not Outcome.COMPLETE:
             raise CloseSpider(self._verdict.outcome.name.lower(), error=True)
@@ -116,7 +119,7 @@ class VisitSpider(Spider):
         assert pipeline is not None and work is not None
         try:
             self.check_arguments()
-            await pipeline.open(work, on_failure=lambda: self._stop("the store failed"))
+            await pipeline.open(work, on_failure=self._stop)
             self._pipeline, self.memory = pipeline, PipelineMemory(self.crawler, pipeline)
             logger.info("Storing in %s", pipeline.store.location)
             try:
@@ -144,25 +147,21 @@ class VisitSpider(Spider):
     def _shown_reports(self) -> list[Report]:
         return [visit.report for visit, quiet in self._visits.items() if not quiet]
 
-    def _stop(self, reason: str) -> None:
-        if self._stopped:
-            return
-        self._stopped = True
-        for visit in self._visits:
-            visit.stop(reason)
-        if self._main:
+    def _stop(self) -> None:
+        # Only once: a second cancellation would cut short what the visits store last.
+        if self._main and not self._stopped:
             self._main.cancel()
+        self._stopped = True
 
     def closed(self, reason: str) -> None:
         if self._verdict.crashed:
             return
-        self._verdict.limit = reason if reason.startswith(("closespider_", "memusage_")) else None
         self.outcome, self.message = self._verdict.outcome, self._verdict.message
         self.crawler.stats.set_value("forum/outcome", self.outcome.name.lower())
-        if self._pipeline and not self._pipeline.failure and self._progress.finished.pages:
+        if self._pipeline and not self._pipeline.failure and self._progress.finished.threads:
             logger.info("Stored in %s", self._pipeline.store.location)
             if feeds := self._pipeline.announcer.feeds:
                 logger.info("New and changed posts are in %s", ", ".join(feeds.uris))
         if self.message:
-            levels = {Outcome.COMPLETE: logging.INFO, Outcome.PARTIAL: logging.WARNING}
-            logger.log(levels.get(self.outcome, logging.ERROR), "%s", self.message)
+            level = logging.WARNING if self.outcome is Outcome.PARTIAL else logging.ERROR
+            logger.log(level, "%s", self.message)

@@ -6,9 +6,6 @@ from dataclasses import dataclass, field
 from forumspider.failures import CrawlError, Outcome
 from forumspider.visits.report import Report
 
-_GO_ON = "run the same command again to go on"
-_FAILING_LIMITS = ("closespider_errorcount", "memusage_exceeded")
-
 
 @dataclass
 class Verdict:
@@ -17,7 +14,8 @@ class Verdict:
     crashed: bool = False
     interrupted: bool = False
     limit: str | None = None
-    """Scrapy's name for the limit that closed the spider."""
+    """The setting that closed the spider."""
+    limit_is_failure: bool = False
     _outcomes: Counter[Outcome] = field(default_factory=Counter)
     _last_message: str = ""
 
@@ -30,7 +28,7 @@ class Verdict:
     def outcome(self) -> Outcome:
         if self.error:
             return self.error.outcome
-        if self.interrupted or self.limit in _FAILING_LIMITS or len(self._outcomes) > 1:
+        if self.interrupted or self.limit_is_failure or len(self._outcomes) > 1:
             return Outcome.PARTIAL
         return next(iter(self._outcomes), Outcome.COMPLETE)
 
@@ -39,11 +37,11 @@ class Verdict:
         if self.error:
             return str(self.error)
         if self.interrupted:
-            return f"Interrupted with nothing lost: {_GO_ON}."
+            return "Interrupted, with all that was read stored; the same command goes on."
         sites = self._outcomes.total()
         unread = sites - self._outcomes[Outcome.COMPLETE]
         if sites > 1 and unread:
             return f"{unread:,} of {sites:,} sites were not read in full: the log names each cause."
-        if self.limit and not unread:
-            return f"Stopped at the limit {self.limit.upper()}: {_GO_ON}."
+        if self.limit_is_failure and not unread:
+            return f"Too many pages failed ({self.limit}); the same command tries again."
         return self._last_message if unread else ""

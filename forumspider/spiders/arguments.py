@@ -1,0 +1,38 @@
+"""From the arguments that a user typed to those that a visit, which opens no file, is given."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from forumspider.failures import CrawlError, Outcome
+from forumspider.fetching.guest import split_password
+from forumspider.visits.options import parse_arguments
+
+MAX_PROFILE_CHARACTERS = 1_000_000
+
+
+def for_visit(given: Mapping[str, str]) -> dict[str, str]:
+    """Raises CrawlError. A visit stores its arguments, so it gets no password."""
+    options = parse_arguments(given)
+    arguments = {**given, "site": split_password(options.site)[0]}
+    if options.profile:
+        learn = options.profile.lower() == "learn"
+        arguments["profile"] = "learn" if learn else _read_profile(options.profile)
+    return arguments
+
+
+def _read_profile(name: str) -> str:
+    try:
+        with Path(name).expanduser().open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_PROFILE_CHARACTERS + 1)
+    except OSError as error:
+        fault = f"cannot be read ({error.strerror}); give a profile file, or profile=learn"
+    except UnicodeError:
+        fault = "is not UTF-8 text; save it as such"
+    else:
+        if len(text) > MAX_PROFILE_CHARACTERS:
+            fault = f"has over {MAX_PROFILE_CHARACTERS:,} characters, too many for a profile"
+        elif not text.strip():
+            fault = "is empty; give a profile file, or profile=learn"
+        else:
+            return text
+    raise CrawlError(Outcome.BAD_ARGUMENT, f"The profile {name} {fault}.")
