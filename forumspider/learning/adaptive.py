@@ -4,6 +4,7 @@ import msgspec
 from msgspec.structs import replace
 from selectolax.lexbor import LexborNode
 
+from forumspider.learning.signatures import Closings
 from forumspider.pages import fields
 from forumspider.pages.document import Document
 from forumspider.pages.profile import Profile
@@ -21,6 +22,7 @@ class AdaptiveReader:
         self._explained: set[str] = set()
         """Kinds of link that were looked into, and are no rows."""
         self._lessons = self._fruitless = 0
+        self._closings = Closings()
 
     def _adopt(self, profile: Profile) -> None:
         self.profile = profile
@@ -51,7 +53,15 @@ class AdaptiveReader:
     def read_thread(self, document: Document, row: ThreadRow | None = None) -> Page:
         page = self._reader.read_thread(document, row)
         if not page.posts and row is not None and self.reconsider(document, row):
-            return self._reader.read_thread(document, row)
+            page = self._reader.read_thread(document, row)
+        # Where the survey met bare signatures, each member who turns up may bring another.
+        if self.profile.signatures and (found := self._closings.signatures(page.posts)):
+            self._adopt(replace(self.profile, signatures=self.profile.signatures | found))
+            page = self._reader.read_thread(document, row)
+        # A date such as 25/03 settles an order that was only a guess.
+        if self._reader.dates.format != self.profile.dates:
+            self._adopt(replace(self.profile, dates=self._reader.dates.format))
+            page = self._reader.read_thread(document, row)
         return page
 
     def reconsider(self, document: Document, row: ThreadRow) -> bool:

@@ -27,7 +27,9 @@ def main_heading(outline: Outline, title: str = "") -> Node | None:
     return best and best[1]
 
 
-def title_selector(samples: Sequence[tuple[Outline, str]]) -> str | None:
+def title_selector(
+    samples: Sequence[tuple[Outline, str]], posts: Sequence[Node] = ()
+) -> str | None:
     """Finds, on each page, the title that the link to it showed, or the whole of a cut one."""
 
     def fits(text: str, title: str) -> bool:
@@ -36,6 +38,8 @@ def title_selector(samples: Sequence[tuple[Outline, str]]) -> str | None:
 
     outline, title = samples[0]
     nodes = [n for n in outline.nodes if n.own and n.size <= 300 and fits(n.text, title)]
+    # A post's subject reads as the title on a first page, but not on later ones.
+    nodes = [node for node in nodes if not any(post.holds(node) for post in posts)]
     nodes.sort(key=lambda node: not any(n.tag in HEADINGS for n in (node, node.parent) if n))
     for node in nodes[:5]:
         for selector in page_selectors(node):

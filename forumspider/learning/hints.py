@@ -55,3 +55,9 @@ _TITLE_WORDS = re.compile(r"[^/?&=]*(?:-[^/?&=-]+){2,}")
 def route_of(link: str) -> str:
     """The link without its host and the words of its title, which could say anything."""
     return _TITLE_WORDS.sub("", target_of(link) if "//" in link[:8] else link)
+
+
+def is_harmless(link: str) -> bool:
+    """Safe to fetch on a guess: it changes nothing, and is a page."""
+    route = route_of(link)
+    return not ACTION_URL.search(route) and not NOT_A_PAGE.search(route)

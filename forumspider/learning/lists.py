@@ -157,6 +157,10 @@ def link_groups(outline: Outline, sessions: SessionIds) -> list[list[tuple[Node,
     for anchor, url in site_links(outline, sessions):
         if not anchor.size or (anchor.size <= 3 and not any(map(str.isalpha, anchor.text))):
             continue
+        # A link to a place on this very page is a permalink, whatever its address.
+        fragment = (anchor.href or "").partition("#")[2]
+        if fragment[-1:].isdigit() and fragment in outline.places:
+            continue
         block = next((n for n in anchor.ancestors() if n.tag not in INLINE), anchor)
         path, _, query = target_of(url).partition("?")
         script = path.rpartition("/")[2] if query else ""
@@ -192,7 +196,8 @@ def find_lists(outline: Outline, sessions: SessionIds) -> list[LinkList]:
     lists = [found for entries in candidates[:_MAX_LISTS] if (found := _as_list(outline, entries))]
     kept: list[LinkList] = []
     for found in sorted(lists, key=lambda found: _precedence(found, lists), reverse=True):
-        if not any(_is_inside(found, other) for other in kept):
+        is_section = any(_is_section(found, other) for other in lists)
+        if not is_section and not any(_is_inside(found, other) for other in kept):
             kept.append(found)
     return sorted(kept, key=lambda found: found.score, reverse=True)
 
@@ -292,6 +297,15 @@ def _precedence(found: LinkList, lists: list[LinkList]) -> float:
         for other in lists
     )
     return found.score * (0.2 if follows else 1)
+
+
+def _is_section(found: LinkList, inner: LinkList) -> bool:
+    """Its links only head groups of another list's rows, as categories do."""
+    if len(inner.entries) <= len(found.entries) or inner.appeal < 0.3 or not inner.counters:
+        return False
+    held = [e.row for e in inner.entries[:8] if any(o.row.holds(e.row) for o in found.entries)]
+    is_own_link = any(row.holds(entry.anchor) for row in held for entry in found.entries)
+    return 2 * len(held) > min(len(inner.entries), 8) and not is_own_link
 
 
 def _is_inside(found: LinkList, other: LinkList) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from forumspider.learning import hints
 from forumspider.learning.headings import main_heading
-from forumspider.learning.hints import route_of
+from forumspider.learning.hints import is_harmless, route_of
 from forumspider.learning.lists import link_groups, site_links
 from forumspider.learning.outline import Node
 from forumspider.learning.selectors import page_selectors
@@ -14,11 +14,6 @@ from forumspider.pages import fields
 from forumspider.urls import host_of, target_of, without_fragment
 
 Key = Callable[[str], str | None]
-
-
-def _is_harmless(url: str) -> bool:
-    route = route_of(url)
-    return not hints.ACTION_URL.search(route) and not hints.NOT_A_PAGE.search(route)
 
 
 def _ranked(scores: dict[str, float]) -> list[str]:
@@ -33,7 +28,7 @@ def forum_links(view: View) -> tuple[list[str], list[str]]:
     menu: dict[str, float] = {}
     for anchor in view.outline.anchors:
         url = document.link(anchor.href)
-        if not url or anchor.size > 30 or not _is_harmless(url) or anchor.dates:
+        if not url or anchor.size > 30 or not is_harmless(url) or anchor.dates:
             continue
         url = view.sessions.strip(without_fragment(url))
         if host_of(url) != domain and not host_of(url).endswith(f".{domain}"):
@@ -59,7 +54,7 @@ def _in_menu(anchor: Node) -> bool:
 def trail(view: View) -> list[tuple[Node, str]]:
     """The breadcrumb: a short run of links near the heading, which climbs towards the top."""
     outline = view.outline
-    links = [(a, url) for a, url in site_links(outline, view.sessions) if _is_harmless(url)]
+    links = [(a, url) for a, url in site_links(outline, view.sessions) if is_harmless(url)]
     heading = main_heading(outline, view.clues.title)
     content = heading.order if heading else len(outline.nodes) // 3
     frames: dict[int, list[tuple[Node, str]]] = {}
@@ -94,7 +89,7 @@ def is_front_page(url: str) -> bool:
 
 def may_be_board(anchor: Node, url: str) -> bool:
     is_member = hints.MEMBER_URL.search(route_of(url))
-    return 0 < anchor.size <= 60 and not anchor.dates and not is_member and _is_harmless(url)
+    return 0 < anchor.size <= 60 and not anchor.dates and not is_member and is_harmless(url)
 
 
 def board_menu(view: View) -> list[tuple[Node, str]]:
@@ -117,7 +112,7 @@ def upward_links(view: View, is_content: Callable[[str], bool]) -> list[str]:
     scores: dict[str, float] = {}
     for anchor, url in site_links(view.outline, view.sessions):
         target = target_of(url)
-        if is_content(url) or not _is_harmless(url) or anchor.size > 40:
+        if is_content(url) or not is_harmless(url) or anchor.size > 40 or anchor.own.isdigit():
             continue
         folder = hints.FRONT_PAGE.sub("", target)
         above = here.startswith(folder)

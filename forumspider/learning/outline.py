@@ -141,6 +141,11 @@ class Outline:
     def anchors(self) -> list[Node]:
         return [node for node in self.nodes if node.tag == "a" and node.href]
 
+    @cached_property
+    def places(self) -> set[str | None]:
+        """What a link's fragment can name on this page."""
+        return {node.attributes.get(name) for node in self.nodes for name in ("id", "name")}
+
     @property
     def locale(self) -> str | None:
         root = self.document.tree.root

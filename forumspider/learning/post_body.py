@@ -51,8 +51,23 @@ def choose_body(table: Table, time: Slot | None, author: Slot | None) -> BodyCho
     if best is None:
         return None
     choice = best[1]
-    choice.slot = _enclosing(choice.slot, time, author)
+    choice.slot = _enclosing(_innermost(choice.slot), time, author)
     return choice
+
+
+def _innermost(slot: Slot) -> Slot:
+    """Go down into a named wrapper that every post has: what stands beside it was added."""
+    for child in slot.children:
+        if child.support < slot.support or not child.marks or _is_paragraph(child):
+            continue
+        bare = any(
+            node.flow > 30 and len(node.own) > 30 and not node.dated for node in slot.nodes.values()
+        )
+        flows = [(child.nodes[n].flow, node.flow) for n, node in slot.nodes.items()]
+        is_most = sum(inner for inner, _ in flows) > 0.6 * sum(outer for _, outer in flows)
+        if is_most and not bare and len(flows) > 2 and all(n.size for n in child.nodes.values()):
+            return _innermost(child)
+    return slot
 
 
 def _is_paragraph(slot: Slot) -> bool:

@@ -20,7 +20,7 @@ from forumspider.urls import target_of
 _ANY_NOW = datetime(2100, 1, 1, tzinfo=UTC)
 _NAME_LENGTH, _TIME_LENGTH = 45, 130
 _NO_NAME = re.compile(r"^[\W\d_]*$|[:：]\s|[:：?]$|#\d|^(?:re|aw)\b", re.IGNORECASE)
-_ID_ATTRIBUTE = re.compile(r"id$|^name$")
+_ID_ATTRIBUTE = re.compile(r"id$|^name$|^data-(?:pk|post|comment|message|reply|msg)$")
 _ID_VALUE = re.compile(r"(\D*?)(\d+)(\D*)|(.*?[-_])([a-z\d]{5,})()", re.IGNORECASE)
 
 

@@ -18,6 +18,7 @@ from forumspider.learning.post_fields import (
 )
 from forumspider.learning.selectors import field_selector, record_selector
 from forumspider.learning.slots import Slot, Table
+from forumspider.pages.fields import first
 from forumspider.pages.profile import Field, PostRule
 
 _RECORDS_A_PAGE, _REGIONS_A_PAGE = 14, 5
@@ -52,8 +53,8 @@ class PostTable:
             record=record,
             span=table.span,
             body=field_selector(body, record),
-            author=_author_field(author, record) if author else None,
-            time=selector(self.time),
+            author=self._author_field(record),
+            time=self._time_selector(record),
             id=_id_field(post_id, record) if post_id else None,
             permalink=selector(choose_permalink(table, post_id, self.time)),
             remove=remove,
@@ -62,11 +63,46 @@ class PostTable:
             opening=opening,
         )
 
+    def _author_field(self, record: str) -> str | Field | None:
+        if self.author is None:
+            return None
+        if self.author.pattern:
+            return Field(
+                selector=field_selector(self.author.slot, record), pattern=self.author.pattern
+            )
+        slot = self.author.slot.widest()
+        selector = field_selector(slot, record)
+        rest = self._without(selector)
+        names = Clues(set(self.author.names.values()))
+        other = choose_author(rest, None, self.outlines[0].dates, names) if rest else None
+        # A guest's name, or one beside no avatar, may stand in other markup at much the same place.
+        if other and not other.pattern and abs(other.slot.place - self.author.slot.place) < 12:
+            return self._either(selector, field_selector(other.slot.widest(), record))
+        return selector
 
-def _author_field(author: Author, record: str) -> str | Field:
-    if author.pattern:
-        return Field(selector=field_selector(author.slot, record), pattern=author.pattern)
-    return field_selector(author.slot.widest(), record)
+    def _time_selector(self, record: str) -> str | None:
+        if self.time is None:
+            return None
+        selector = field_selector(self.time, record)
+        rest = self._without(selector)
+        other = choose_time(rest, self.outlines[0].dates, [0] * len(rest.records)) if rest else None
+        if other and abs(other[0].place - self.time.place) < 12:
+            return self._either(selector, field_selector(other[0], record))
+        return selector
+
+    def _without(self, selector: str) -> Table | None:
+        """The records in which the selector finds nothing."""
+        rest = [r for r in self.table.records if first([n.raw for n in r], selector) is None]
+        return Table(rest) if rest else None
+
+    def _either(self, selector: str, other: str) -> str:
+        """Both selectors, unless the second would hide what the first finds."""
+        both = f"{selector}, {other}"
+        for record in self.table.records:
+            parts = [node.raw for node in record]
+            if (found := first(parts, selector)) is not None and found != first(parts, both):
+                return selector
+        return both
 
 
 def _id_field(post_id: PostId, record: str) -> Field:

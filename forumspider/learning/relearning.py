@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from forumspider.learning.headings import main_heading, page_title
 from forumspider.learning.lists import LinkList, link_groups
-from forumspider.learning.navigation import Key, trail
+from forumspider.learning.navigation import Key, may_be_board, trail
 from forumspider.learning.post_fields import Clues
 from forumspider.learning.posts import is_aside
 from forumspider.learning.row_fields import RowFields
@@ -64,7 +64,13 @@ def _with_bare_boards(profile: Profile, view: View) -> Profile:
     for group in link_groups(view.outline, view.sessions) if page.key else ():
         anchor = group[0][0]
         keys = {key_of(url) for _, url in group}
-        if None in keys or keys <= known or keys & crumbs or is_aside(anchor):
+        if (
+            not may_be_board(*group[0])
+            or None in keys
+            or keys <= known
+            or keys & crumbs
+            or is_aside(anchor)
+        ):
             continue
         if heading is not None and anchor.order < heading.order:
             continue

@@ -6,15 +6,18 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from forumspider.learning import hints
-from forumspider.learning.hints import route_of
-from forumspider.learning.lists import LinkList, row_numbers
+from forumspider.learning.hints import is_harmless, route_of
+from forumspider.learning.lists import Entry, LinkList, row_numbers
 from forumspider.learning.outline import Node
 from forumspider.learning.post_fields import rising
 from forumspider.learning.selectors import field_selector, record_selector, steps
 from forumspider.learning.slots import Slot
 from forumspider.learning.url_patterns import compiled
 from forumspider.pages.profile import Count, RowRule
-from forumspider.urls import target_of
+from forumspider.urls import target_of, without_fragment
+
+_QUERY_WORD = re.compile(r"[?&;](\w+=[a-z_]+)")
+_NUMBER = re.compile(r"\d+")
 
 
 class RowFields:
@@ -38,8 +41,21 @@ class RowFields:
         )
 
     def thread_rule(self, posts: Count | None = None) -> RowRule:
-        replies = "a[href]" if self.is_threaded() else None
-        return replace(self._rule(), posts=posts, pinned=self._pinned(), replies=replies)
+        if self.is_threaded():
+            return RowRule(row=self.row, link="a[href]", pinned=self._pinned(), replies="a[href]")
+        return replace(self._rule(), posts=posts, pinned=self._pinned())
+
+    def other_views(self, entry: Entry) -> Iterator[tuple[str, str]]:
+        """Further links in the row to the same thread, each as a selector and this row's URL."""
+        search, outline = compiled(self.list.pattern).search, self.list.outline
+        own, number = search(target_of(entry.url)), self.list.entries.index(entry)
+        for slot in self.list.table.slots:
+            node = slot.nodes.get(number)
+            url = without_fragment(outline.document.link(node.href) or "") if node else ""
+            match = search(target_of(url)) if url and url != entry.url else None
+            if own and match and match.groups() == own.groups() and is_harmless(url):
+                name = _QUERY_WORD.search(url.replace(entry.url.rpartition("?")[2], ""))
+                yield f'a[href*="{name[1]}"]' if name else self._selector(slot), url
 
     def columns(self) -> Iterator[tuple[Count, dict[int, int]]]:
         """Each column of numbers, with its value in each row that has one."""
@@ -136,7 +152,8 @@ class RowFields:
 
     def _last_author(self) -> Slot | None:
         def is_name(slot: Slot) -> bool:
-            if not 0 < slot.typical_size <= 30 or not slot.first.own:
+            counts = any(slot.holds(counter) for counter in self.list.counters)
+            if not 0 < slot.typical_size <= 30 or not slot.first.own or counts:
                 return False
             texts = [text for n, text in slot.texts.items() if not slot.nodes[n].dates]
             named = [text for text in texts if not re.match(r"\d[\d,.]*(?:\s|[kK]?$)", text)]
@@ -158,7 +175,9 @@ class RowFields:
             url = link(hrefs[0])
             if not url or len(set(hrefs) - titles) < len(hrefs) or re.search(r"\d{10}", hrefs[0]):
                 return 0
-            if hints.MEMBER_URL.search(route_of(url)):
+            title = self.list.entries[next(iter(slot.nodes))].url
+            tells_more = set(_NUMBER.findall(hrefs[0])) - set(_NUMBER.findall(title))
+            if not tells_more or hints.MEMBER_URL.search(route_of(url)):
                 return 0
             return 1 + bool(re.search(r"#\D*\d", hrefs[0])) + slot.holds(self.time)
 

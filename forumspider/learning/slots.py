@@ -54,12 +54,13 @@ class Slot:
     def children(self) -> list["Slot"]:
         if self.depth >= _MAX_DEPTH:
             return []
+        # Cells are told by their column, whatever their stripes.
+        is_grid = self.tag == "tr" and len({len(n.children) for n in self.nodes.values()}) == 1
         groups: dict[tuple[str, tuple[str, ...], int], dict[int, Node]] = {}
         for number, node in self.nodes.items():
             seen: dict[tuple[str, tuple[str, ...]], int] = {}
             for child in node.children[:_MAX_CHILDREN]:
-                # Cells are told by their column, whatever their stripes.
-                kind = child.tag, () if child.tag == "td" else child.marks
+                kind = child.tag, () if is_grid else child.marks
                 seen[kind] = turn = seen.get(kind, -1) + 1
                 groups.setdefault((*kind, turn), {})[number] = child
         return [Slot(self.table, self, nodes) for nodes in _merged(list(groups.values()))]
@@ -116,10 +117,10 @@ def _affinity(one: Node, other: Node) -> float:
     shared = len(set(one.marks) & set(other.marks))
     if one.tag != other.tag:
         return shared if {one.tag, other.tag} == {"a", "span"} else 0
-    if shared:
-        return 1 + shared
     assert one.parent and other.parent
     same_place = one.parent.children.index(one) == other.parent.children.index(other)
+    if shared:
+        return 1 + shared + same_place
     return float(same_place and bool(one.size) == bool(other.size) and one.dated == other.dated)
 
 

@@ -14,6 +14,7 @@ from forumspider.learning.row_fields import RowFields
 from forumspider.learning.samples import Sample, count_rule, read_through, sample_threads
 from forumspider.learning.single_page import with_list
 from forumspider.learning.thread_pages import with_page_furniture, with_posts
+from forumspider.learning.threaded import learn_threaded
 from forumspider.learning.time_format import time_format
 from forumspider.learning.url_patterns import identity_pattern
 from forumspider.learning.view import View
@@ -44,7 +45,7 @@ class _Survey:
             raise self._no_forum()
         listing, found = max(self.descent.threads, key=lambda pair: pair[1].score)
         await self._learn_threads(found)
-        if not self.profile.posts:
+        if not self.samples:
             raise self._no_forum()
         self._learn_lists()
         if not self.profile.board_id:
@@ -93,16 +94,19 @@ class _Survey:
 
     async def _learn_threads(self, found: LinkList) -> None:
         fields = RowFields(found)
-        samples = await sample_threads(self.explorer, found)
         profile = replace(self.profile, thread_id=(found.pattern,))
-        profile = with_posts(profile, [sample.pages[0] for sample in samples])
-        columns = fields.likely_replies()
-        for sample in () if fields.is_threaded() else samples:
-            stated = columns[0][1].get(sample.number, 0) if columns else 0
-            await read_through(self.explorer, profile, sample, stated)
-        rule = fields.thread_rule(count_rule(fields, samples))
+        if fields.is_threaded():
+            profile, samples = await learn_threaded(self.explorer, profile, fields)
+        else:
+            samples = await sample_threads(self.explorer, found)
+            profile = with_posts(profile, [sample.pages[0] for sample in samples])
+            columns = fields.likely_replies()
+            for sample in samples:
+                stated = columns[0][1].get(sample.number, 0) if columns else 0
+                await read_through(self.explorer, profile, sample, stated)
+            profile = replace(profile, threads=(fields.thread_rule(count_rule(fields, samples)),))
         self.samples = [sample for sample in samples if _has_posts(profile, sample.pages[0])]
-        self.profile = replace(profile, threads=(rule,))
+        self.profile = profile
 
     def _learn_lists(self) -> None:
         """Add a rule for each list on the way down that the rules so far do not read."""

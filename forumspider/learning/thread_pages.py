@@ -9,7 +9,8 @@ from forumspider.learning.headings import title_selector
 from forumspider.learning.lists import site_links
 from forumspider.learning.samples import Sample
 from forumspider.learning.selectors import page_selectors
-from forumspider.learning.thread_rules import post_rules
+from forumspider.learning.signatures import Closings
+from forumspider.learning.thread_rules import located_records, post_rules
 from forumspider.learning.view import View
 from forumspider.pages.identity import Identity
 from forumspider.pages.posts import locate
@@ -26,19 +27,31 @@ def with_page_furniture(profile: Profile, samples: Sequence[Sample], listing: Vi
     identity = Identity(profile)
     board = identity.board_key(listing.document.url)
     firsts = [sample.pages[0] for sample in samples]
-    is_threaded = any(rule.replies for rule in profile.threads)
     trails = [(view, board) for view in firsts]
+    replies = [rule for rule in profile.posts if not rule.opening]
+    posts = [part for _, record in located_records(firsts[0].outline, *replies) for part in record]
     return replace(
         profile,
-        title=title_selector([(s.pages[0].outline, s.entry.anchor.text) for s in samples]),
+        title=title_selector(
+            [(v.outline, s.entry.anchor.text) for s in samples for v in s.pages], posts
+        ),
+        signatures=_signatures(profile, [view for sample in samples for view in sample.pages]),
         breadcrumb=navigation.breadcrumb_selector(trails, identity.board_key),
         thread_pager=_pager_selector(profile, [view for s in samples for view in s.pages]),
         threads=tuple(
             replace(rule, board=rule.board or _row_board(profile, rule.row, listing))
             for rule in profile.threads
         ),
-        tree=_tree_selector(profile, samples, listing) if is_threaded else None,
     )
+
+
+def _signatures(profile: Profile, views: Sequence[View]) -> dict[str, str]:
+    reader, closings = ProfileReader(profile), Closings()
+    found: dict[str, str] = {}
+    for view in views:
+        found |= closings.signatures(reader.read_thread(view.document).posts)
+    # One member's habit of signing off is their own words. Two make it the forum's doing.
+    return found if len(found) > 1 else {}
 
 
 def _row_board(profile: Profile, row: str, listing: View) -> str | None:
@@ -69,22 +82,3 @@ def _pager_selector(profile: Profile, views: Sequence[View]) -> str | None:
                 if [onward(narrowed, page) for page in views] == wanted:
                     return selector
     return None
-
-
-def _tree_selector(profile: Profile, samples: Sequence[Sample], listing: View) -> str | None:
-    """Finds, on a post's page, links to the replies that the list showed, and to no others."""
-    reader = ProfileReader(profile)
-    key = reader.identity.thread_key
-    rows = {row.key: row for row in reader.read_list(listing.document).threads}
-    trees = [(s.pages[0], rows.get(key(s.entry.url) or "")) for s in samples]
-    known = [(view, set(row.parts), row.key) for view, row in trees if row]
-    view, replies, _ = max(known, key=lambda tree: len(tree[1]), default=(listing, set(), ""))
-    anchors = [a for a, url in site_links(view.outline, view.sessions) if key(url) in replies]
-    for frame in anchors[-1].ancestors() if anchors else ():
-        for selector in page_selectors(frame):
-            trial = ProfileReader(replace(profile, tree=f"{selector} a"))
-            found = [(trial.read_thread(page.document), want, own) for page, want, own in known]
-            if all(set(page.parts) - {own} == want for page, want, own in found):
-                return f"{selector} a"
-    # The list's own tree then has to do, so no link on the page is taken for a reply.
-    return ":not(*)"

@@ -1,5 +1,6 @@
 """Learn the rules for posts from one thread page or from several."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,11 +8,12 @@ from dataclasses import dataclass
 from forumspider.learning.lone_post import lone_post
 from forumspider.learning.mining import Record
 from forumspider.learning.outline import Node, Outline
-from forumspider.learning.post_fields import Clues
+from forumspider.learning.post_fields import Clues, moments
 from forumspider.learning.posts import PostTable, as_posts, is_aside, repeated_posts
 from forumspider.pages.posts import locate
 from forumspider.pages.profile import PostRule
 
+_DIGITS = re.compile(r"[\d\s]+")
 _POOL, _CONVINCING = 80, 15
 
 
@@ -60,16 +62,40 @@ def _opening(
     starts = [record[0] for _, record in located_records(outline, rule)]
     names = set(replies.author.names.values()) if replies.author else set()
     found = lone_post(outline, Clues(clues.names | names, clues.title), starts, replies.body.first)
-    return found if found and found.author and found.score >= 3 else None
+    if found is None or found.author is None or found.score < 3:
+        return None
+    return found if _precedes(found, replies) else None
 
 
-def located_records(outline: Outline, rule: PostRule) -> list[tuple[Outline, Record]]:
+def _precedes(opening: PostTable, replies: PostTable) -> bool:
+    """A thread's header names who wrote first or last, and when. A post of its own is earlier."""
+    assert opening.time and replies.time and opening.author and replies.author
+    dates = opening.outlines[0].dates
+    start, later = moments(opening.time, dates).get(0), moments(replies.time, dates)
+    first = min(later, key=lambda number: later[number].timestamp, default=None)
+    if start is None or first is None or start.relative != later[first].relative:
+        return not opening.body.first.dates and opening.body.first.flow > 60
+    lead = later[first].timestamp - start.timestamp
+    margin = max(start.precision, later[first].precision)
+    is_same_member = opening.author.names.get(0) == replies.author.names.get(first)
+    if is_same_member and abs(lead) < margin:
+        return bool(set(opening.body.marks) & set(replies.body.marks))
+    return lead > -margin or opening.body.first.flow > 150
+
+
+def located_records(outline: Outline, *rules: PostRule) -> list[tuple[Outline, Record]]:
     found: list[tuple[Outline, Record]] = []
-    for entry in locate(outline.document, [rule]):
+    for entry in locate(outline.document, rules):
         parts: list[Node | None] = [outline.by_id.get(raw.mem_id) for raw in entry.record]
         if record := tuple(part for part in parts if part is not None):
             found.append((outline, record))
     return found
+
+
+def only_post_on(outline: Outline, clues: Clues) -> PageOfPosts:
+    """For a page known to show one post, whatever else repeats on it."""
+    lone = lone_post(outline, clues)
+    return PageOfPosts([lone.rule(opening=True)], [lone]) if lone else PageOfPosts([], [])
 
 
 def post_rules(pages: Sequence[tuple[Outline, Clues, PageOfPosts]]) -> list[PostRule]:
@@ -92,7 +118,8 @@ def _gain(rule: PostRule, rules: list[PostRule], outlines: list[Outline]) -> int
     texts: Counter[str] = Counter()
     for outline in outlines:
         found = locate(outline.document, [*rules, rule])
-        texts.update(entry.body.text()[:300] for entry in found if entry.rule is rule)
+        bodies = (entry.body.text()[:300] for entry in found if entry.rule is rule)
+        texts.update(_DIGITS.sub("", text) if rule.opening else text for text in bodies)
     return len(texts) if len(texts) > 1 or texts.total() == 1 else 0
 
 

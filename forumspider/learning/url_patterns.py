@@ -82,7 +82,7 @@ def _in_path(path: str, here: str, nested: bool) -> Iterator[Candidate]:
     own = set(re.split(r"[/?&;]", here))
     for index, segment in enumerate(segments):
         demerit = 40 * (segment in own)
-        for lead_rank, lead in _leads(segments[:index], own):
+        for lead_rank, lead in _leads(segments[:index], own, path):
             for rank, form in _number_forms(segment):
                 later = len(segments) - 1 - index
                 yield demerit + lead_rank + rank + min(later, 1), lead + form
@@ -92,12 +92,13 @@ def _in_path(path: str, here: str, nested: bool) -> Iterator[Candidate]:
                 yield 100 + demerit + lead_rank + 3 * (len(segments) - index), lead + name + end
 
 
-def _leads(before: list[str], own: set[str]) -> Iterator[Candidate]:
+def _leads(before: list[str], own: set[str], path: str) -> Iterator[Candidate]:
     """What stands before the id: a word that says what it is, up to three segments back."""
     for gap, segment in enumerate(reversed(before[-3:])):
-        if _KEYWORD.fullmatch(segment) and not segment.startswith("index."):
+        if _KEYWORD.fullmatch(segment.rpartition("=")[2]) and not segment.startswith("index."):
             rank = 2 * (2 - gap) + 12 * (segment in own)
-            yield rank, f"[/?=]{re.escape(segment)}[/?]" + f"{_SEGMENT}+/" * gap
+            word = re.search(rf"[/?]{re.escape(segment)}[/?]", path)
+            yield rank, _literal(word[0] if word else segment) + f"{_SEGMENT}+/" * gap
     yield 20, "[/?]"
 
 
@@ -116,8 +117,12 @@ def _number_forms(segment: str) -> Iterator[Candidate]:
             # A later page adds its own number to the name.
             paged = r"(?:[-_](?:s|p|page-?)\d+)?" if joint[0][1:] else ""
             after = _shape(ending[1]) + paged + re.escape(ending[2] or "")
-            yield 2 + small, rf"{_SEGMENT}*{re.escape(joint[0])}(\d+){after}(?![^/?&;])"
+            yield 2 + small, rf"{_SEGMENT}*{_literal(joint[0])}(\d+){after}(?![^/?&;])"
+
+
+def _literal(text: str) -> str:
+    return re.escape(text).replace("\\-", "-")
 
 
 def _shape(text: str) -> str:
-    return re.sub(r"\d+", r"\\d+", re.escape(text)).replace("\\-", "-")
+    return re.sub(r"\d+", r"\\d+", _literal(text))

@@ -38,6 +38,14 @@ _FROM = re.compile(
 )
 _WHEN = re.compile(r"\s+(?:on|am|le|el|il|op)\s.*\d.*|[,(]?\s+\(?\d{1,4}[./-]\d.*", re.DOTALL)
 _WHEN_FIRST = re.compile(r"^.*\d.*,\s+")
+_CLOCK = re.compile(r"\d[:h.]\d\d|\d[/-]\d")
+_EDITED = re.compile(
+    r"^\W*(?:\w+ ){0,4}?(?:last edit|edited\b|updated on|(?:derni[èe]re )?(?:modification|édition) "
+    r"|modifié|édité|zuletzt (?:bearbeitet|geändert|editiert)|bearbeitet|geändert von|editado"
+    r"|última edici|modificato|ultima modifica|bewerkt|gewijzigd|edytowan|ostatnio zmien"
+    r"|редактиров|отредактиров|изменено)|最后由.*编辑",
+    re.IGNORECASE,
+)
 _LABEL_LENGTH, _HEADER_LENGTH = 40, 140
 
 
@@ -157,3 +165,11 @@ def quoted_author(quote: LexborNode, header: str | None) -> str | None:
         return None
     name = _WHEN_FIRST.sub("", _WHEN.sub("", _FROM.sub("", _SAID.sub("", header))))
     return name.strip(' :：@↑"') or None
+
+
+def without_edit_note(text: str) -> tuple[str, str | None]:
+    """Parts a post's text from a last line in which the software says when it was edited."""
+    words, _, line = text.rpartition("\n")
+    if words and len(line) <= 200 and _CLOCK.search(line) and _EDITED.search(line):
+        return words.rstrip(), line
+    return text, None

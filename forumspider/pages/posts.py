@@ -1,6 +1,6 @@
 """Apply a profile's post rules to a thread page."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -9,6 +9,7 @@ from forumspider.pages import fields
 from forumspider.pages.body import read_body
 from forumspider.pages.dates import DateReader
 from forumspider.pages.document import Document
+from forumspider.pages.furniture import without_edit_note
 from forumspider.pages.identity import Identity
 from forumspider.pages.profile import PostRule
 from forumspider.pages.records import Link, Post
@@ -51,8 +52,15 @@ def _is_signed(record: fields.Record, rule: PostRule) -> bool:
 
 
 class PostReader:
-    def __init__(self, document: Document, identity: Identity, dates: DateReader) -> None:
+    def __init__(
+        self,
+        document: Document,
+        identity: Identity,
+        dates: DateReader,
+        signatures: Mapping[str, str],
+    ) -> None:
         self.document, self.identity, self.dates = document, identity, dates
+        self.signatures = signatures
 
     def read(self, located: list[Located]) -> list[Post]:
         records = frozenset(part.mem_id for entry in located for part in entry.record)
@@ -72,18 +80,22 @@ class PostReader:
         if rule.time and not (time_text or time or native_id):
             return None
         body = read_body(node, self._resolve, rule, records)
+        author = fields.value(record, rule.author)
+        body.text, edit_note = without_edit_note(body.text)
+        if signature := self.signatures.get(author or ""):
+            body.text = body.text.removesuffix(f"\n\n{signature}")
         if rule.attachments:
             body.attachments = self._attachments(record, rule.attachments, body.attachments)
         return Post(
             body=body,
             native_id=native_id or (OPENING_ID if rule.opening else None),
             url=self._permalink(record, rule),
-            author=fields.value(record, rule.author),
+            author=author,
             time=time,
             time_text=time_text or None,
             reply_to=fields.value(record, rule.reply_to),
             reactions=fields.count(record, rule.reactions),
-            edit_note=fields.value(record, rule.edit_note),
+            edit_note=fields.value(record, rule.edit_note) or edit_note,
         )
 
     def _unread_time(self, node: LexborNode) -> str | None:

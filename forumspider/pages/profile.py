@@ -49,6 +49,8 @@ class RowRule(_Rule, frozen=True, kw_only=True):
     """Links in a thread's row; the last that leads to a board names the thread's own."""
     replies: str | None = None
     """Links in a thread's row to its replies, where each post has a page of its own."""
+    whole: str | None = None
+    """With `replies`, a link to a view of the whole thread, which saves fetching each post."""
 
 
 class PostRule(_Rule, frozen=True, kw_only=True):
@@ -101,4 +103,6 @@ class Profile(_Rule, frozen=True, kw_only=True):
     list_pager: str | None = None
     thread_pager: str | None = None
     """Links to other pages of the same list or thread. Unset, every link is considered."""
+    signatures: dict[str, str] = {}
+    """By author, the closing words that no markup sets apart."""
     dates: DateFormat = DateFormat()

@@ -1,5 +1,6 @@
 """Apply a profile's row rules to a list page."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 
 from selectolax.lexbor import LexborNode
@@ -12,6 +13,9 @@ from forumspider.pages.profile import RowRule
 from forumspider.pages.records import BoardRow, Listing, ThreadRow
 from forumspider.routes import Route
 from forumspider.urls import target_of, without_fragment
+
+_COUNTS = re.compile(r"[\d\s,.()/]*[kK]?")
+_COUNTS_AFTER = re.compile(r"\(\d[\d.,]*[,/] ?\d[\d.,]*\)$")
 
 Key = Callable[[str], str | None]
 
@@ -34,16 +38,20 @@ class RowReader:
                 parts.pop(key, None)
                 replies.update(parts)
                 named = self.named_boards(fields.every(record, rule.board))
-                listing = self._listing(record, rule)
+                whole = fields.first(record, rule.whole)
+                view = self._url(whole) if whole else None
+                newest = max(parts, key=lambda part: (len(part), part), default=None)
                 rows[key] = ThreadRow(
                     key=key,
                     url=url,
-                    route=Route(url),
+                    route=Route(view or url),
                     title=_title(anchor),
-                    listing=Listing(posts=len(parts) + 1) if rule.replies else listing,
+                    listing=Listing(posts=len(parts) + 1, last_link=newest)
+                    if rule.replies
+                    else self._listing(record, rule),
                     pinned=fields.first(record, rule.pinned) is not None,
                     board=named[-1] if named else None,
-                    parts=parts,
+                    parts={} if view else parts,
                 )
         return list(rows.values())
 
@@ -67,7 +75,7 @@ class RowReader:
         found = []
         for anchor in anchors:
             url = self._url(anchor)
-            if url and (key := self.identity.board_key(url)) and (title := _title(anchor)):
+            if url and (key := self.identity.board_key(url)) and (title := _name(anchor)):
                 found.append(BoardRow(key, url, Route(url), title, parent=parent))
         return found
 
@@ -115,6 +123,13 @@ class RowReader:
             last_link=target_of(link) + "".join(link.partition("#")[1:]) if link else None,
             counters=() if None in counters else tuple(n for n in counters if n is not None),
         )
+
+
+def _name(anchor: LexborNode) -> str:
+    """A menu's link may carry the board's counts, in an element of their own or in brackets."""
+    texts = (part.text().strip() for part in anchor.iter(include_text=True))
+    words = " ".join(text for text in texts if not _COUNTS.fullmatch(text))
+    return " ".join(_COUNTS_AFTER.sub("", words).split()) or fields.text_of(anchor)
 
 
 def _title(anchor: LexborNode) -> str:

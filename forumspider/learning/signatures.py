@@ -1,0 +1,38 @@
+"""Find signatures that no markup sets apart: closing words that a member repeats."""
+
+from collections.abc import Iterable
+
+from forumspider.pages.records import Post
+
+_MIN_LENGTH, _MAX_LENGTH, _MAX_MEMBERS = 8, 600, 5000
+
+
+class Closings:
+    def __init__(self) -> None:
+        self._latest: dict[str, list[str]] = {}
+        self._streak: dict[str, tuple[str, int]] = {}
+
+    def signatures(self, posts: Iterable[Post]) -> dict[str, str]:
+        """Of the members whose last three posts, these included, end alike."""
+        found = {}
+        for post in posts:
+            name, paragraphs = post.author, post.body.text[-2 * _MAX_LENGTH :].split("\n\n")
+            if name is None or (name not in self._latest and len(self._latest) >= _MAX_MEMBERS):
+                continue
+            if paragraphs == (earlier := self._latest.get(name, [])):
+                continue
+            self._latest[name] = paragraphs
+            closing = _shared_end(earlier, paragraphs)
+            known, count = self._streak.get(name, ("", 0))
+            self._streak[name] = closing, count + 1 if closing == known else 1
+            if _MIN_LENGTH <= len(closing) <= _MAX_LENGTH and self._streak[name][1] > 1:
+                found[name] = closing
+        return found
+
+
+def _shared_end(one: list[str], other: list[str]) -> str:
+    """The last paragraphs of both. The first of each is the member's own words."""
+    shared = 0
+    while shared < min(len(one), len(other)) - 1 and one[-1 - shared] == other[-1 - shared]:
+        shared += 1
+    return "\n\n".join(one[len(one) - shared :])
