@@ -54,6 +54,8 @@ class SiteRecord(Struct, omit_defaults=True, kw_only=True):
     """Rises when the reader is replaced, after which the same post may be extracted otherwise."""
     visits: int = 0
     """Counts the visits that wrote anything."""
+    closed: int = 0
+    """The last of them that was not killed."""
     sweep: int = 0
     """The visit that began the latest reading of everything."""
     sweeping: bool = False
@@ -127,6 +129,8 @@ class ThreadRecord(Struct, omit_defaults=True, kw_only=True):
     """The visit that first saw it."""
     noticed: int = 0
     """The visit that last saw its row change."""
+    checked: int = 0
+    """The visit that last read it to its end."""
     swept: int = 0
     """The last `SiteRecord.sweep` that took it up."""
     whole: bool = False

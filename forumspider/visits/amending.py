@@ -22,6 +22,8 @@ async def amend(ledger: Ledger, arrival: Arrival) -> None:
     old, new = site.arguments, arrival.arguments
     changed = {name for name in {*old, *new} if old.get(name) != new.get(name)}
     if site.reader is not None:
+        if site.closed != site.visits:
+            await _recount(ledger)
         if arrival.relearned:
             await _rekey(ledger, reader)
         if changed.intersection(_SCOPE) & old.keys():
@@ -43,6 +45,15 @@ def begin_sweep(ledger: Ledger, *, required: bool = False) -> None:
     if required or not site.sweeping:
         site.sweep, site.sweeping = ledger.visit, True
     site.must_sweep |= required
+
+
+async def _recount(ledger: Ledger) -> None:
+    """A store with no transactions may have got a killed visit's threads but not its tallies."""
+    for board in ledger.boards:
+        ledger.boards.update(board, threads=0, posts=0)
+    async for threads in ledger.every_thread():
+        for thread in threads:
+            ledger.boards.tally(thread, 1)
 
 
 async def _rekey(ledger: Ledger, reader: Reader) -> None:

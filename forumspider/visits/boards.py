@@ -39,7 +39,7 @@ class BoardTree:
             self.by_id[board.id] = self.by_key[row.key] = board
             self._children[None][board.id] = board
             self.update(board, force=True)
-        elif row.listing is not None or not board.name:
+        elif row.listing is not None or (board.listed is None and _is_a_name(row.title)):
             self.update(board, name=row.title, url=row.url, route=row.route)
         if row.description:
             self.update(board, description=row.description)
@@ -123,3 +123,7 @@ class BoardTree:
             for number in numbers
             for total, margin in zip(self.totals(board), least, strict=True)
         )
+
+
+def _is_a_name(title: str) -> bool:
+    return any(map(str.isalpha, title)) and not title.endswith(("...", "…"))

@@ -40,20 +40,43 @@ class PostKeeper:
         """The reader has just changed its mind, so a different text may be no edit."""
         self.has_gap = False
         """A stored post was missing above one that was found."""
+        self._loaded_from = 0
+        self._added: set[str] = set()
         self._began = 0
         self._matched = 0
 
     async def load(self, first: int = 1) -> None:
         """Recall the stored posts from a position on."""
+        self._loaded_from = min(first, self._loaded_from or first)
         async for posts in self._ledger.posts(self._thread, first):
-            self.alignment.add(posts)
+            self.alignment.add(post for post in posts if post.id not in self._added)
 
     def begin(self, after: int) -> None:
         self.position = self._began = self._matched = after
 
+    async def without_earlier(self, posts: list[Post]) -> list[Post]:
+        """Leave out those stored from before the page at which this reading began."""
+        if not self._began:
+            return posts
+        alignment = self.alignment
+        if self._loaded_from > 1 and not all(map(self._lies_ahead, posts)):
+            await self.load()
+        found = (alignment.find(post, self._matched) for post in posts)
+        return [
+            post
+            for post, stored in zip(posts, found, strict=True)
+            if stored is None or stored.position > self._began
+        ]
+
+    def _lies_ahead(self, post: Post) -> bool:
+        alignment = self.alignment
+        return is_later(post.time, alignment.latest) or bool(alignment.find(post, self._matched))
+
     async def keep(self, posts: Sequence[Post], url: str, fetched_at: datetime) -> Kept:
         """Nothing is written: the caller does that, with the state that the page justifies."""
         kept = Kept()
+        if self._ledger.forgotten:
+            posts = [self._screened(post, url, fetched_at) for post in posts]
         matches: Sequence[Stored | None] = [None] * len(posts)
         if self.alignment.stored:
             matches = self.alignment.match(posts, self._matched)
@@ -109,10 +132,24 @@ class PostKeeper:
         if self._span.bounded and not self._span.holds(post.time):
             kept.trimmed = True
             return
+        if record := self._ledger.forgotten.post(self._record(post, url, fetched_at)):
+            if self._loaded_from > 1:
+                self._added.add(record.id)
+            kept.posts.append(record)
+            kept.feed.append(record)
+            self._report.new_posts += 1
+            self._report.undated_posts += post.time is None
+
+    def _screened(self, post: Post, url: str, fetched_at: datetime) -> Post:
+        """Without what it quotes of the forgotten, which is how it is stored."""
+        record = self._ledger.forgotten.post(self._record(post, url, fetched_at))
+        return replace(post, body=record.body, edit_note=record.edit_note) if record else post
+
+    def _record(self, post: Post, url: str, fetched_at: datetime) -> PostRecord:
         post_id = f"{self._thread.id}-{post.native_id}"
         if not post.native_id or post_id in self.alignment.stored:
             post_id = f"{self._thread.id}.{digest(post_mark(post), self.position)}"
-        record = PostRecord(
+        return PostRecord(
             id=post_id,
             thread_id=self._thread.id,
             position=self.position,
@@ -128,10 +165,6 @@ class PostKeeper:
             fetched_at=fetched_at,
             edition=self._ledger.site.edition,
         )
-        kept.posts.append(record)
-        kept.feed.append(record)
-        self._report.new_posts += 1
-        self._report.undated_posts += post.time is None
 
     def _is_stale(self, post: Post, stored: Stored) -> bool:
         return (

@@ -2,10 +2,12 @@
 
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Self
 
 from msgspec.structs import replace
 
 from forumspider.store.feed import feed_record
+from forumspider.store.forgotten import Forgotten
 from forumspider.store.records import Batch, PostRecord, RunRecord, SiteRecord, ThreadRecord
 from forumspider.visits.boards import BoardTree
 from forumspider.visits.ports import Memory, PageItem
@@ -20,10 +22,19 @@ class Ledger:
     state before the posts that justify it.
     """
 
-    def __init__(self, memory: Memory, site: SiteRecord, boards: BoardTree) -> None:
-        self._memory, self.site, self.boards = memory, site, boards
+    def __init__(
+        self, memory: Memory, site: SiteRecord, boards: BoardTree, forgotten: Forgotten
+    ) -> None:
+        self._memory, self.site, self.boards, self.forgotten = memory, site, boards, forgotten
         self.visit = site.visits + 1
         self._saved = replace(site)
+
+    @classmethod
+    async def open(cls, memory: Memory, site: SiteRecord) -> Self:
+        boards, forgotten = await memory.recall(
+            lambda state: (state.boards(site.id), state.forgotten(site.id))
+        )
+        return cls(memory, site, BoardTree(boards), forgotten)
 
     async def write(
         self,
@@ -52,6 +63,11 @@ class Ledger:
             name = board.name if board else None
             item.changed = [feed_record(self.site.id, name, threads[0], post) for post in feed]
         await self._memory.record(item)
+
+    async def close(self, run: RunRecord | None) -> None:
+        await self.write(run=run)
+        self.site.closed = self.site.visits
+        await self.write()
 
     @contextmanager
     def recounting(self, thread: ThreadRecord) -> Iterator[None]:

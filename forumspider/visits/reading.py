@@ -38,6 +38,7 @@ class Reading:
         """Some of the thread's pages were not fetched, since their posts are stored."""
         self._seen: set[str] = set()
         self._marks: list[PageMark] = []
+        self._is_last_author = False
         self._failure: PageError | None = None
         self._kept: Kept | None = None
 
@@ -88,15 +89,21 @@ class Reading:
     async def read_on(self, route: Route, document: Document, page: Page) -> None:
         """Each page but the last is written with a mark. The caller writes the last one."""
         pager = Pager(self._context.fetcher, route)
-        fresh = self._fresh(page)
+        fresh = await self._fresh(page)
         await self._take(route, document, page, fresh)
         while page.next and (turned := await self._turn(pager, page)):
             if not self.late and not self._marks:
                 self._site.page_size = len(fresh)
             route, document, page, fresh = turned
             await self._take(route, document, page, fresh)
-        if len(page.posts) < self._site.page_size:
-            self.cut_off = None  # A page with room left is the last, whatever its links say.
+        if len(page.posts) < self._site.page_size or self._holds_listed_last_post():
+            self.cut_off = None  # This page is the last, whatever its links say.
+
+    def _holds_listed_last_post(self) -> bool:
+        listed, last = self.row.listing.last_at, self.last_at
+        if listed is None or last is None or listed.relative or last.relative:
+            return False
+        return listed.precision <= 60 and not is_later(listed, last) and self._is_last_author
 
     async def read_parts(self, first: Page) -> None:
         """Fetch the posts that have pages of their own, but for those already stored."""
@@ -130,7 +137,7 @@ class Reading:
         if not page.posts:
             self.cut_off = PageError(route.url, NO_POSTS)
             return None
-        await self._take(None, document, page, self._fresh(page))
+        await self._take(None, document, page, await self._fresh(page))
         self._seen.add(native_id)
         return page
 
@@ -143,7 +150,7 @@ class Reading:
                 following = self._context.reader.read_thread(document, self.row)
                 if following.type != "thread":
                     self.cut_off = PageError(route.url, NO_POSTS)
-                elif self._is_ours(following) and (fresh := self._fresh(following)):
+                elif self._is_ours(following) and (fresh := await self._fresh(following)):
                     self.cut_off = None
                     return route, document, following, fresh
         except PageError as error:
@@ -155,7 +162,7 @@ class Reading:
     def _is_ours(self, page: Page) -> bool:
         return page.type == "thread" and (page.key is None or page.key in self._thread.keys)
 
-    def _fresh(self, page: Page) -> list[Post]:
+    async def _fresh(self, page: Page) -> list[Post]:
         """Posts with no id that are alike on one page are several; across pages they are one."""
         seen, fresh = self._seen, []
         on_page: set[str] = set()
@@ -165,7 +172,7 @@ class Reading:
                 fresh.append(post)
                 on_page.add(mark)
         seen |= on_page
-        return fresh
+        return await self.keeper.without_earlier(fresh)
 
     async def _take(
         self, route: Route | None, document: Document, page: Page, fresh: list[Post]
@@ -181,6 +188,7 @@ class Reading:
         self.pages += 1
         self.found += len(fresh)
         self.last_at = fresh[-1].time
+        self._is_last_author = self.row.listing.last_author in (None, fresh[-1].author)
         self.stated = page.total_posts or self.stated
         self.late += _written_after(fresh, self.row.listing)
         self._context.frontier.learn(self._thread, fresh)

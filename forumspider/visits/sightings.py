@@ -1,16 +1,16 @@
 """Set the rows of a list against the stored threads, and note which are owed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from forumspider.pages.moment import Moment
 from forumspider.pages.records import Listing, ThreadRow
 from forumspider.routes import Route
 from forumspider.store.records import BoardRecord, ThreadRecord
 from forumspider.visits.backlog import Backlog, Job
-from forumspider.visits.changes import differs, is_later, thread_is_unchanged
+from forumspider.visits.changes import differs, is_later, ordered_tail, thread_is_unchanged
 from forumspider.visits.context import Context
 from forumspider.visits.ids import FORMERLY, digest
 from forumspider.visits.scope import BEFORE_SINCE
@@ -38,30 +38,44 @@ class Sightings:
         """`board` is None for a start page. With `hold`, a thread whose board is in doubt is
         left in the store until all the lists have been read.
         """
+        rows = [row for row in rows if not self._ledger.forgotten.has_thread(row.key)]
         keys = [row.key for row in rows]
         keys += [FORMERLY + key for key in keys if not key.isdecimal()]
-        sightings, changed = [], []
         async with self._backlog.looking_up(keys) as found:
-            for row in rows:
-                known = found.get(row.key)
-                before = known and replace(known)
-                thread = known or self._born(row, found.get(FORMERLY + row.key))
-                news = self._update(thread, row, board) or known is None
-                if thread != before:
-                    changed.append(thread)
+            before = {key: replace(thread) for key, thread in found.items()}
+            threads = [found.get(row.key) or self._born(row, found) for row in rows]
+            sightings = [
+                self._sight(thread, row, board, is_new=row.key not in found)
+                for thread, row in zip(threads, rows, strict=True)
+            ]
+            for index in _possibly_bumped(sightings):
+                self._doubt(threads[index])
+            for thread, row in zip(threads, rows, strict=True):
                 if not hold or thread.placed:
-                    self._backlog.add(Job(thread, listed=True, untouched=known is None))
-                time = row.listing.last_at or (None if thread.owed else thread.last_at)
-                sightings.append(Sighting(row, time, thread.noticed, news, thread.in_start_list))
+                    self._backlog.add(Job(thread, listed=True, untouched=row.key not in found))
+            changed = (t for t, row in zip(threads, rows, strict=True) if t != before.get(row.key))
             await self._ledger.write(*changed)
         return sightings
 
+    def _sight(
+        self, thread: ThreadRecord, row: ThreadRow, board: BoardRecord | None, is_new: bool
+    ) -> Sighting:
+        news = self._update(thread, row, board) or is_new
+        time = row.listing.last_at or (None if thread.owed else thread.last_at)
+        return Sighting(row, time, thread.noticed, news, thread.in_start_list)
+
+    def _doubt(self, thread: ThreadRecord) -> None:
+        if thread.read and thread.alias_of is None and thread.checked != self._ledger.visit:
+            thread.owed = True
+
     async def address(self, row: ThreadRow, board: BoardRecord | None = None) -> None:
         """Take up a thread that no list showed: it is known only by its address."""
+        if self._ledger.forgotten.has_thread(row.key):
+            return
         async with self._backlog.looking_up([row.key, FORMERLY + row.key]) as found:
             thread = found.get(row.key)
             if thread is None:
-                thread = self._born(row, found.get(FORMERLY + row.key))
+                thread = self._born(row, found)
                 with self._ledger.recounting(thread):
                     thread.board_id = board.id if board else None
             self._sweep(thread)
@@ -69,8 +83,8 @@ class Sightings:
             self._backlog.add(Job(thread, listed=True))
             await self._ledger.write(thread)
 
-    def _born(self, row: ThreadRow, former: ThreadRecord | None) -> ThreadRecord:
-        visit = self._ledger.visit
+    def _born(self, row: ThreadRow, found: Mapping[str, ThreadRecord]) -> ThreadRecord:
+        visit, former = self._ledger.visit, found.get(FORMERLY + row.key)
         return ThreadRecord(
             id=digest(row.key, former.id) if former else digest(row.key),
             keys=[row.key],
@@ -104,42 +118,49 @@ class Sightings:
         """Settle the thread's board as far as lists can. False if the row may be a mere stub."""
         tree = self._ledger.boards
         own = tree.get(thread.board_id)
-        above = board is None or tree.is_within(own, board)
-        if row.board and (thread.read is None or row.board.key in tree.by_key):
+        # On a reading of everything, a guess starts afresh: the thread may have moved up a level.
+        afresh = not thread.placed and thread.swept < self._context.sweep
+        if row.board is not None:
             home = tree.note(row.board)
-        elif above:
+        elif board is None or board is own or (tree.is_within(own, board) and not afresh):
             return True
-        elif thread.placed or (own and (row.pinned or _is_stub(row.listing, thread.listed))):
-            return False
-        else:
-            assert board is not None
+        elif own is None or (not thread.placed and self._claims(board, thread, row)):
             home = board
+        else:
+            return False
         if home is not own:
             with self._ledger.recounting(thread):
                 thread.board_id = home.id
         thread.placed |= row.board is not None
         return True
 
+    def _claims(self, board: BoardRecord, thread: ThreadRecord, row: ThreadRow) -> bool:
+        """Neither a stub, nor a notice that is pinned in every board."""
+        if _is_stub(row.listing, thread.listed):
+            return False
+        own = self._ledger.boards.get(thread.board_id)
+        if not row.pinned or (own and self._ledger.boards.is_within(board, own)):
+            return True
+        return bool(board.paging.settled) and board.id not in thread.elsewhere
+
     def _relist(self, thread: ThreadRecord, row: ThreadRow) -> bool:
         listed, new_parts = thread.listed, row.parts.keys() - thread.parts.keys()
-        if thread.read is None:
-            news = differs(listed, row.listing)
-        else:
-            news = differs(listed, row.listing) or self._is_unsure(thread, row.listing)
-        if news or new_parts or thread.read is None:
+        news = bool(new_parts) or differs(listed, row.listing)
+        news = news or (thread.read is not None and self._is_unsure(thread, row.listing))
+        listing = row.listing if news else _merged(listed, row.listing)
+        if listing != listed:
             with self._ledger.recounting(thread):
-                thread.listed = row.listing if news else _merged(listed, row.listing)
-            thread.parts = row.parts or thread.parts
-            thread.owed = thread.owed or news or bool(new_parts) or thread.skipped is None
-            thread.strikes = 0
+                thread.listed = listing
+        if news or (thread.read is None and thread.skipped is None):
+            thread.owed, thread.parts = True, row.parts or thread.parts
         if not _is_cut_short(row.title, thread.title):
             thread.title = row.title
         if row.url != thread.url and (news or row.url.partition("?")[0] not in thread.url):
             readdress(thread, row.url, row.route)
-        return news or bool(new_parts)
+        return news
 
     def _is_unsure(self, thread: ThreadRecord, listing: Listing) -> bool:
-        if thread.noticed == self._ledger.visit or thread.read is None:
+        if self._ledger.visit in (thread.noticed, thread.checked):
             return False
         return not thread_is_unchanged(thread.listed, listing, thread.read_at)
 
@@ -179,6 +200,23 @@ def readdress(thread: ThreadRecord, url: str, route: Route) -> None:
     thread.url, thread.route = url, route
 
 
+def _possibly_bumped(sightings: Sequence[Sighting]) -> list[int]:
+    """A count alone stays level when a reply replaces a deleted post. The row's place tells.
+
+    That may be so of pinned rows, those above one that is new or newer, and the first below.
+    """
+    if not any(_only_counts(one.row) for one in sightings):
+        return []
+    bumped = [index + 1 for index, one in enumerate(sightings) if one.news or one.row.pinned]
+    end = max([*bumped, ordered_tail([one.time for one in sightings])])
+    return [index for index, one in enumerate(sightings[: end + 1]) if _only_counts(one.row)]
+
+
+def _only_counts(row: ThreadRow) -> bool:
+    listing = row.listing
+    return listing.posts is not None and listing == Listing(listing.posts) and not row.parts
+
+
 def _is_stub(row: Listing, listed: Listing) -> bool:
     if row.posts is None:
         return listed.posts is not None
@@ -186,7 +224,10 @@ def _is_stub(row: Listing, listed: Listing) -> bool:
 
 
 def _merged(old: Listing, new: Listing) -> Listing:
-    return old if new.posts is None and old.posts is not None else new
+    """Two rows that agree, one of which may state more."""
+    return Listing(
+        *(b if a is None else a for a, b in zip(astuple(old), astuple(new), strict=True))
+    )
 
 
 def _is_cut_short(shown: str, title: str) -> bool:

@@ -136,7 +136,9 @@ class ThreadUpdater:
         short = reading.shortfall > thread.shortfall
         if reading.cut_off is not None and (short or reading.stated is None):
             await reading.flush()
-            if short:
+            # So small a shortfall, so many times, is that of a count gone stale.
+            if short and (reading.shortfall > 2 or thread.strikes < STRIKES):
+                thread.strikes += 1
                 raise reading.cut_off
             await self._first_page(reading)  # A wall would stand before this page too.
         first = reading.first_document
@@ -173,6 +175,7 @@ class ThreadUpdater:
         with self._ledger.recounting(thread):
             thread.post_count = reading.found
         thread.read, thread.read_at, thread.last_at = listing, reading.read_at, reading.last_at
+        thread.checked = self._ledger.visit
         # A list may have shown a newer row meanwhile.
         thread.owed = differs(listing, thread.listed) or (doubtful and not thread.strikes)
         thread.whole, thread.strikes, thread.shortfall = False, int(doubtful), shortfall

@@ -12,7 +12,6 @@ from forumspider.pages.records import BoardRow, ThreadRow
 from forumspider.store.records import Batch, RunRecord, SiteRecord
 from forumspider.visits.amending import amend, begin_sweep
 from forumspider.visits.arrival import Approach, Arrival
-from forumspider.visits.boards import BoardTree
 from forumspider.visits.context import Context
 from forumspider.visits.crawl import BoardCrawl
 from forumspider.visits.fetching import Fetcher, Stopped
@@ -89,8 +88,7 @@ class Visit:
     async def _prepare(self, arrival: Arrival, started_at: datetime) -> Context:
         site, reader, ports = arrival.site, arrival.opening.reader, self._ports
         self._begin_run(site, started_at)
-        tree = BoardTree(await ports.memory.recall(lambda state: state.boards(site.id)))
-        ledger = Ledger(ports.memory, site, tree)
+        ledger = await Ledger.open(ports.memory, site)
         self._boards_before = site.arguments.get("boards")
         await amend(ledger, arrival)
         if arrival.options.full:
@@ -100,7 +98,7 @@ class Visit:
             reader=reader,
             fetcher=self._fetcher,
             ledger=ledger,
-            scope=Scope(tree, reader, arrival.options.boards),
+            scope=Scope(ledger.boards, reader, arrival.options.boards),
             span=Span(arrival.options),
             frontier=self._frontier,
             report=self.report,
@@ -187,4 +185,4 @@ class Visit:
         if self.report.outcome is Outcome.BAD_ARGUMENT:
             # A board that the forum does not have is not to be remembered.
             site.arguments = remember(site.arguments, {"boards": self._boards_before or ""})
-        await context.ledger.write(run=run)
+        await context.ledger.close(run)
