@@ -7,10 +7,11 @@ from importlib.util import find_spec
 from forumspider.failures import CrawlError, Outcome
 
 
-def require(package: str, purpose: str) -> None:
+def require(package: str, purpose: str, project: str | None = None) -> None:
     """Fails with a command that installs the package into the environment that is running."""
     if find_spec(package) is not None:
         return
+    package = project or package
     python = shlex.quote(sys.executable)
     # Environments made by uv or pipx have no pip of their own.
     install = (

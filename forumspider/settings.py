@@ -9,6 +9,7 @@ SPIDER_MODULES = ["forumspider.spiders"]
 COMMANDS_MODULE = "forumspider.commands"
 
 FORUM_STORE = os.environ.get("FORUM_STORE")
+FORUM_WATCH_RESCAN = 120
 
 # A good guest.
 USER_AGENT = f"forumspider/{__version__} (forum crawler; obeys robots.txt)"
@@ -27,7 +28,9 @@ DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml,applicatio
 
 # Safe on the open web.
 DOWNLOAD_VERIFY_CERTIFICATES = True
-DOWNLOAD_HANDLERS = {"data": None, "file": None, "ftp": None, "s3": None}
+DOWNLOAD_HANDLERS_BASE = dict.fromkeys(
+    ("http", "https"), "scrapy.core.downloader.handlers.http11.HTTP11DownloadHandler"
+)
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 TWISTED_DNS_RESOLVER = "scrapy.resolver.CachingHostnameResolver"
@@ -39,20 +42,23 @@ REDIRECT_MAX_TIMES = 10
 
 DOWNLOADER = "forumspider.fetching.downloader.PacedDownloader"
 DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS = True
-DOWNLOADER_MIDDLEWARES = {
-    "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
-    "scrapy.downloadermiddlewares.jsonvalidation.JsonValidationMiddleware": None,
-    "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
+# The base lists are replaced whole, since Scrapy imports even the components that are set to None.
+DOWNLOADER_MIDDLEWARES_BASE = {
     "forumspider.middlewares.robots.RobotsMiddleware": 100,
-    "scrapy.downloadermiddlewares.retry.RetryMiddleware": None,
+    "scrapy.downloadermiddlewares.uriuserinfo.UriUserInfoMiddleware": 200,
+    "scrapy.downloadermiddlewares.httpauth.HttpAuthMiddleware": 300,
+    "scrapy.downloadermiddlewares.downloadtimeout.DownloadTimeoutMiddleware": 350,
+    "scrapy.downloadermiddlewares.defaultheaders.DefaultHeadersMiddleware": 400,
+    "scrapy.downloadermiddlewares.useragent.UserAgentMiddleware": 500,
     "forumspider.middlewares.retry.BackoffMiddleware": 550,
     "forumspider.middlewares.truncation.TruncationMiddleware": 560,
-    "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
     "forumspider.middlewares.refresh.RefreshStubMiddleware": 580,
-    "scrapy.downloadermiddlewares.redirect.RedirectMiddleware": None,
+    "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": 590,
     "forumspider.middlewares.redirect.RedirectMiddleware": 600,
-    "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": None,
     "forumspider.middlewares.cookies.SiteCookiesMiddleware": 700,
+    "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": 750,
+    "scrapy.downloadermiddlewares.stats.DownloaderStats": 850,
+    "scrapy.downloadermiddlewares.httpcache.HttpCacheMiddleware": 900,
     "forumspider.middlewares.addresses.AddressGuardMiddleware": 950,
 }
 # Visits await their pages, so no response waits in a queue or reaches a callback.

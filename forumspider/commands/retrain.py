@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from forumspider.commands._base import PlainCommand
+from forumspider.commands._filters import refuse_unknown_options
 from forumspider.console.text import printable
 
 
@@ -31,6 +32,7 @@ class Command(PlainCommand):
         from forumspider.simulation.retraining import file_samples, retrain
         from forumspider.simulation.stored import stored_trace
 
+        refuse_unknown_options(args)
         if args:
             found = file_samples(map(Path, args))
         else:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from forumspider.commands._base import PlainCommand
+from forumspider.commands._filters import refuse_unknown_options
 from forumspider.failures import CrawlError, Outcome
 
 if TYPE_CHECKING:
@@ -38,6 +39,7 @@ class Command(PlainCommand):
         from forumspider.simulation.comparison import Comparison
         from forumspider.simulation.plot import check_plot, plot_delays
 
+        refuse_unknown_options(args)
         if len(args) != 1:
             raise CrawlError(
                 Outcome.BAD_ARGUMENT, "Name one trace file, or the address of a site in the store."

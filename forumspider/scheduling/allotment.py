@@ -27,37 +27,41 @@ class Allotment(NamedTuple):
     """The boards that are opened when the home page shows a change."""
 
 
-def allot(demands: Mapping[str, Demand], per_second: float, longest: float) -> Allotment:
+def allot(
+    demands: Mapping[str, Demand], per_second: float, longest: float, home_pages: int
+) -> Allotment:
     """The smallest scale that the budget pays for, by bisection."""
     weights = [demand.weight for demand in demands.values()]
     low, high = max(weights) / per_second / 2, 4 * sum(weights) / per_second
     for _ in range(SEARCH_STEPS):
         scale = sqrt(low * high)
-        if _spending(demands, scale, longest) > per_second:
+        if _spending(demands, scale, longest, home_pages) > per_second:
             low = scale
         else:
             high = scale
-    return Allotment(high, frozenset(_covered(demands, high)))
+    return Allotment(high, frozenset(_covered(demands, high, home_pages)))
 
 
-def _covered(demands: Mapping[str, Demand], scale: float) -> dict[str, Demand]:
+def _covered(demands: Mapping[str, Demand], scale: float, home_pages: int) -> dict[str, Demand]:
     quiet = {
         key: demand
         for key, demand in demands.items()
         if demand.reported and demand.rate * scale < BUSY_POSTS * demand.weight
     }
-    return quiet if len(quiet) > 1 else {}
+    return quiet if len(quiet) > home_pages else {}
 
 
-def _spending(demands: Mapping[str, Demand], scale: float, longest: float) -> float:
-    covered = _covered(demands, scale)
+def _spending(
+    demands: Mapping[str, Demand], scale: float, longest: float, home_pages: int
+) -> float:
+    covered = _covered(demands, scale, home_pages)
     spending = sum(
         max(demand.weight / scale, 1 / longest)
         for key, demand in demands.items()
         if demand.doubted or key not in covered
     )
     if covered:
-        interval = scale / sqrt(sum(demand.weight**2 for demand in covered.values()))
+        interval = scale / sqrt(sum(demand.weight**2 for demand in covered.values()) / home_pages)
         openings = -sum(expm1(-demand.rate * interval) for demand in covered.values())
-        spending += (1 + openings) / interval
+        spending += (home_pages + openings) / interval
     return spending

@@ -51,5 +51,7 @@ class Findings(Struct):
     """Those of them that it showed as changed."""
     threads: Sequence[str] = ()
     """The threads that had new posts."""
+    home_pages: int | None = None
+    """What it cost to hear of all those boards, where that is known."""
     reread_pages: int = 1
     """What `Poll.reread` cost."""

@@ -43,6 +43,11 @@ class SiteScheduler:
         return max(self._queue[0][0], self.purse.solvent_at, self.state.retry_at)
 
     @property
+    def is_new(self) -> bool:
+        """Nothing is known of the site yet, so it is due at once."""
+        return self.state.polled_at is None and not self.state.boards
+
+    @property
     def rate(self) -> float:
         """The site's usual posts a second."""
         return sum(board.activity.usual for board in self.state.boards.values())
@@ -73,12 +78,11 @@ class SiteScheduler:
             self._learn(poll, findings, now)
         if poll.reread is not None:
             checks.charge_reread(state, findings.reread_pages, now)
+        for key in findings.posts:
+            if key != poll.board:
+                self._note_opened(key, now)
         # A board that failed to open has had its turn too, or it would hold up the others.
-        for key in findings.posts if poll.board is None else {poll.board, *findings.posts}:
-            if board := state.boards.get(key):
-                board.opened_at = now
-                if key in self._due:
-                    self._enqueue(key, now)
+        self._note_opened(poll.board, now)
         if poll.home:
             state.home_read_at = now
             self._enqueue(HOME, now)
@@ -86,14 +90,23 @@ class SiteScheduler:
         if self._polls_to_plan <= 0:
             self._plan(now)
 
-    def fail(self, reason: str, now: float, at_least: float = 0.0) -> None:
+    def fail(self, poll: Poll, reason: str, now: float, at_least: float = 0.0) -> None:
         """The whole visit failed: leave the site alone for twice as long as last time."""
         state = self.state
         state.failures, state.failure = state.failures + 1, reason
+        self._note_opened(poll.board, now)
         first_wait = max(2 * HOUR / self.terms.budget, at_least)
         state.retry_at = now + min(first_wait * 2 ** min(state.failures - 1, 30), LONGEST_BACKOFF)
 
+    def _note_opened(self, key: str | None, now: float) -> None:
+        if key and (board := self.state.boards.get(key)):
+            board.opened_at = now
+            if key in self._due:
+                self._enqueue(key, now)
+
     def _note_reported(self, findings: Findings) -> None:
+        if findings.home_pages and findings.home_pages != self.state.home_pages:
+            self.state.home_pages, self._polls_to_plan = findings.home_pages, 0
         reported = findings.reported
         if reported is not None and reported is not self.state.reported:
             if reported != self.state.reported:
@@ -147,7 +160,9 @@ class SiteScheduler:
         demands = {key: self._demand(key, board) for key, board in state.boards.items()}
         self._scale, self._covered = 0.0, frozenset[str]()
         if demands and self.terms.policy is not Policy.EVEN:
-            self._scale, self._covered = allot(demands, self._spendable(), self._longest)
+            self._scale, self._covered = allot(
+                demands, self._spendable(), self._longest, state.home_pages
+            )
         self._deferred = state.reported - self._covered
         parts = [(state.boards[k].activity, self._priority(k) ** 2) for k in sorted(self._covered)]
         self._home = Activity.total(parts, state.home_read_at)
@@ -192,9 +207,13 @@ class SiteScheduler:
         if key != HOME:
             activity, longest = self.state.boards[key].activity, self._longest
             return self._when_worth_it(activity, self._priority(key), last, longest)
+        if self.is_new:
+            return last
         if not self._covered:
             return last + min(self._turn / checks.LIST_SHARE, DAY)  # Only to find new boards.
-        return self._when_worth_it(self._home, 1.0, last, LONGEST_HOME_TURNS * self._turn)
+        return self._when_worth_it(
+            self._home, self.state.home_pages**-0.5, last, LONGEST_HOME_TURNS * self._turn
+        )
 
     def _when_worth_it(
         self, activity: Activity, priority: float, last: float, longest: float

@@ -21,6 +21,8 @@ class SiteSchedule(Struct, omit_defaults=True):
     boards: dict[str, BoardSchedule] = {}
     reported: frozenset[str] = frozenset()
     """The boards on which the home page reports."""
+    home_pages: int = 1
+    """What it costs to hear of them all: some may be shown only on a parent's page."""
     unzoned_rhythm: Rhythm | None = None
     """Old posts' rhythm on the forum's own clock, until a new post shows how that clock is set."""
     blend: Blend = field(default_factory=Blend)
@@ -35,6 +37,8 @@ class SiteSchedule(Struct, omit_defaults=True):
     """Why the last of them failed."""
     polled_at: float | None = None
     """When the last good poll ended."""
+    arguments: dict[str, str] = {}
+    """The remembered `budget`, `priority` and `longest`."""
 
     @classmethod
     def blank(cls, budget: float, now: float) -> "SiteSchedule":

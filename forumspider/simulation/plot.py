@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from forumspider.extras import require
 from forumspider.failures import CrawlError, Outcome
 from forumspider.scheduling.polls import Policy
 from forumspider.scheduling.units import MINUTE
@@ -18,12 +19,7 @@ def check_plot(path: Path) -> None:
             Outcome.BAD_ARGUMENT,
             f"Cannot plot to {path}: name a {', '.join(FORMATS)} file in a folder that exists.",
         )
-    try:
-        import matplotlib  # noqa: F401
-    except ImportError:
-        raise CrawlError(
-            Outcome.BAD_ARGUMENT, "Plotting needs matplotlib: pip install 'forumspider[plot]'."
-        ) from None
+    require("matplotlib", "Plotting")
 
 
 def plot_delays(delays: Mapping[Policy, Sequence[float]], path: Path) -> None:

@@ -1,5 +1,6 @@
 """A stored forum's history as a trace."""
 
+from forumspider.corpus.naming import find_site, site_name
 from forumspider.failures import CrawlError, Outcome
 from forumspider.scheduling.units import HOUR
 from forumspider.simulation.trace import Posting, Trace
@@ -20,12 +21,11 @@ def stored_trace(store: Store, site_id: str, precision: float = HOUR) -> Trace:
 
 
 def site_trace(store: Store, address: str) -> Trace:
-    site = store.site(address)
-    assert site
+    site = find_site(store, address)
     trace = stored_trace(store, site.id)
     if not trace.posts:
         raise CrawlError(
             Outcome.BAD_ARGUMENT,
-            f"No stored post of {site.id} has a time of day, so there is nothing to replay.",
+            f"No stored post of {site_name(site)} has a time of day: there is nothing to replay.",
         )
     return trace

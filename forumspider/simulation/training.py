@@ -9,6 +9,7 @@ from typing import NamedTuple, get_args
 
 from msgspec.structs import replace
 
+from forumspider.extras import require
 from forumspider.failures import CrawlError, Outcome
 from forumspider.scheduling.cold_start import Classifier, ColdStart, FirstPage, Kind, Method
 from forumspider.scheduling.units import DAY
@@ -132,13 +133,9 @@ def _borders(rates: list[float]) -> list[float]:
 def _classifier(
     pages: list[FirstPage], rates: list[float], vocabulary: frozenset[str]
 ) -> Classifier:
-    try:
-        from sklearn.feature_extraction import DictVectorizer
-        from sklearn.svm import LinearSVC
-    except ImportError:
-        raise CrawlError(
-            Outcome.BAD_ARGUMENT, "Training needs scikit-learn: pip install 'forumspider[train]'."
-        ) from None
+    require("sklearn", "Training", project="scikit-learn")
+    from sklearn.feature_extraction import DictVectorizer
+    from sklearn.svm import LinearSVC
 
     vectorizer = DictVectorizer()
     table = vectorizer.fit_transform(

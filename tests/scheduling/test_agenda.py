@@ -31,7 +31,7 @@ def run(agenda, hours, dead=()):
         agenda.pay(key, now)
         requests[key] += 1
         if key in dead:
-            site.fail("down", now)
+            site.fail(poll, "down", now)
         else:
             site.record(poll, Findings({}), now)
         agenda.put(key, now)

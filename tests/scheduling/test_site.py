@@ -106,7 +106,7 @@ def test_failures_back_off_up_to_a_limit_and_one_success_ends_it():
     scheduler, waits = scheduler_for({"a": 2}, budget=60), []
     for _ in range(2000):
         now = scheduler.due
-        scheduler.fail("down", now)
+        scheduler.fail(scheduler.poll(now), "down", now)
         waits.append(scheduler.due - now)
     assert waits[:3] == pytest.approx([120, 240, 480])
     assert max(waits) == pytest.approx(LONGEST_BACKOFF)
@@ -126,6 +126,13 @@ def test_a_stored_schedule_goes_on_where_it_was_and_earns_nothing_while_stopped(
     assert later.purse.credit == before.purse.credit
 
 
-def test_a_site_with_no_boards_still_reads_its_home_page():
-    assert all(poll.home for _, poll in run(scheduler_for({}, budget=10), START + 2 * DAY))
-    assert scheduler_for({}, budget=10).due <= START + DAY
+def test_a_new_site_is_due_at_once():
+    scheduler = scheduler_for({}, budget=10)
+    assert scheduler.due == START and scheduler.poll(START).home
+
+
+def test_a_board_that_fails_the_visit_lets_the_next_one_go():
+    scheduler = scheduler_for({"a": 2, "b": 2}, policy=Policy.WEIGHTED)
+    first = scheduler.poll(scheduler.due)
+    scheduler.fail(first, "forbidden", scheduler.due)
+    assert scheduler.poll(scheduler.due).board != first.board

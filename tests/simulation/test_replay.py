@@ -4,7 +4,7 @@ from forumspider.scheduling.polls import Policy
 from forumspider.scheduling.units import DAY, HOUR
 from forumspider.simulation.allowance import daily_budgets
 from forumspider.simulation.comparison import Comparison
-from forumspider.simulation.replay import replay
+from forumspider.simulation.replay import Replay, replay
 from forumspider.simulation.trace import Posting, Trace
 from forumspider.simulation.trace_file import read_trace
 from tests.support.traces import REAL, START, needs_traces, random_posts, random_trace
@@ -70,7 +70,7 @@ def test_a_policy_does_not_see_the_future():
     delays = []
     for rate in (1, 300):
         future = random_posts({"b": rate}, 20, first_day=12)
-        played = replay(Trace([*past, *future]), Policy.ADAPTIVE, 6, steady=True)
+        played = Replay(Trace([*past, *future]), Policy.ADAPTIVE, [6])
         played.run()
         delays.append(played.delays[: len(past)])
     assert delays[0] == delays[1]

@@ -1,0 +1,1 @@
+"""Keeps stored forums fresh: the scheduler chooses, and short visits do the reading."""

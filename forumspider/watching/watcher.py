@@ -1,0 +1,114 @@
+"""The loop of `watch`: admits sites, and polls each when the agenda says so."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
+from weakref import WeakValueDictionary
+
+from forumspider.failures import CrawlError, Outcome
+from forumspider.scheduling.units import MINUTE
+from forumspider.visits.report import Report
+from forumspider.watching.site import Shared, SiteWatch
+
+logger = logging.getLogger(__name__)
+
+POLLS_AT_ONCE = 500
+CRAWLS_AT_ONCE = 16
+"""First visits are long, so they have places of their own and never hold up a poll."""
+
+
+class Watcher:
+    """`admit` and `dismiss` may be called at any time while it runs."""
+
+    def __init__(self, shared: Shared) -> None:
+        self._shared, self._agenda = shared, shared.agenda
+        self.sites: dict[str, SiteWatch] = {}
+        """By the key of the address under which each was admitted."""
+        self._by_id: dict[str, SiteWatch] = {}
+        self._polling: dict[SiteWatch, asyncio.Task[None]] = {}
+        self._hosts = WeakValueDictionary[str, asyncio.Lock]()
+        self._polls = asyncio.Semaphore(POLLS_AT_ONCE)
+        self._crawls = asyncio.Semaphore(CRAWLS_AT_ONCE)
+        self._changed = asyncio.Event()
+
+    def watches(self, site_id: str) -> bool:
+        return site_id in self._by_id
+
+    async def admit(self, arguments: Mapping[str, str]) -> None:
+        """`arguments` are a crawl's and watch's own. A site that is watched already stays as is."""
+        site = SiteWatch(self._shared, arguments)
+        await site.load()
+        key, site_id = site.key, site.site_id
+        if key in self.sites or site_id in self._by_id:
+            return
+        self.sites[key] = site
+        if site_id:
+            self._by_id[site_id] = site
+        self._agenda.add(key, site.scheduler, time.time())
+        self._changed.set()
+
+    def dismiss(self, site: SiteWatch) -> None:
+        """Stop polling it, at once. Its schedule is not saved."""
+        if self.sites.get(site.key) is not site:
+            return
+        del self.sites[site.key]
+        if site.site_id and self._by_id.get(site.site_id) is site:
+            del self._by_id[site.site_id]
+        self._agenda.remove(site.key)
+        task = self._polling.pop(site, None)
+        if task and task is not asyncio.current_task():
+            task.cancel()
+
+    async def run(self, admission: Callable[[], Awaitable[None]]) -> None:
+        """Runs `admission` beside the polls, until cancelled."""
+        try:
+            async with asyncio.TaskGroup() as group:
+                group.create_task(self._dispatch(group))
+                await admission()
+        except ExceptionGroup as errors:
+            raise errors.exceptions[0] from None
+        finally:
+            for site in list(self.sites.values()):
+                if site.unsaved:
+                    await site.save()
+
+    async def _dispatch(self, group: asyncio.TaskGroup) -> None:
+        while True:
+            self._changed.clear()
+            while (key := self._agenda.take(time.time())) is not None:
+                site = self.sites[key]
+                self._polling[site] = group.create_task(self._poll(site))
+            # The wall clock may jump, as when a laptop wakes.
+            with suppress(TimeoutError):
+                async with asyncio.timeout(min(self._agenda.due - time.time(), MINUTE)):
+                    await self._changed.wait()
+
+    async def _poll(self, site: SiteWatch) -> None:
+        # Two addresses on one host may turn out to be one forum.
+        host = self._hosts.setdefault(site.key.partition("/")[0], asyncio.Lock())
+        async with host, self._crawls if site.crawls_next else self._polls:
+            report = await site.poll()
+            self._identify(site)
+        self._polling.pop(site, None)
+        self._agenda.put(site.key, time.time(), site.limit)
+        self._changed.set()
+        if site.scheduler.state.failures:
+            self._judge_failure(site, report)
+
+    def _identify(self, site: SiteWatch) -> None:
+        if site.site_id and (twin := self._by_id.get(site.site_id)) is not site:
+            if twin:
+                self.dismiss(twin)
+            self._by_id[site.site_id] = site
+
+    def _judge_failure(self, site: SiteWatch, report: Report) -> None:
+        """An address that never worked ends a watch that has nothing else to do."""
+        unknown = site.site_id is None
+        mistaken = report.outcome is Outcome.BAD_ARGUMENT
+        if (unknown or (mistaken and site.crawls_next)) and len(self.sites) == 1:
+            raise CrawlError(report.outcome or Outcome.PARTIAL, report.message)
+        if mistaken or (unknown and report.outcome is Outcome.NOT_A_FORUM):
+            logger.warning("%s is left out of the watch.", site.address)
+            self.dismiss(site)
