@@ -93,6 +93,8 @@ class BoardRecord(Struct, omit_defaults=True, kw_only=True):
     """How many of its own threads are known."""
     posts: int = 0
     """How many posts those hold, by their rows."""
+    threads_read: int = 0
+    """How many of them have been read to their end."""
     unlisted: tuple[int, int] = (0, 0)
     """Threads and posts that its row counts, but that a reading of its whole list did not show."""
     sums: bool = False

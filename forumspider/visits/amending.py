@@ -50,7 +50,7 @@ def begin_sweep(ledger: Ledger, *, required: bool = False) -> None:
 async def _recount(ledger: Ledger) -> None:
     """A store with no transactions may have got a killed visit's threads but not its tallies."""
     for board in ledger.boards:
-        ledger.boards.update(board, threads=0, posts=0)
+        ledger.boards.update(board, threads=0, posts=0, threads_read=0)
     async for threads in ledger.every_thread():
         for thread in threads:
             ledger.boards.tally(thread, 1)

@@ -11,7 +11,7 @@ from forumspider.pages.records import ThreadRow
 from forumspider.routes import Route
 from forumspider.store.records import SiteRecord
 from forumspider.visits.fetching import Fetcher
-from forumspider.visits.ids import digest, opening_key, site_key
+from forumspider.visits.ids import opening_key, site_key
 from forumspider.visits.options import Options, parse_arguments, remember
 from forumspider.visits.ports import Ports
 
@@ -49,7 +49,7 @@ class Approach:
         site = await self._stored(home) or await self._moved_site(opening.reader)
         if site is None:
             key = site_key(home)
-            site = SiteRecord(id=digest(key), keys=[key], address=self._address)
+            site = SiteRecord(id=key, keys=[key], address=self._address)
             return Arrival(site, opening, options, arguments, self._address)
         if site_key(site.home) == site_key(home):
             return await self._return_to(site, check_start)

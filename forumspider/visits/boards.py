@@ -94,6 +94,7 @@ class BoardTree:
             posts = thread.post_count if thread.listed.posts is None else thread.listed.posts
             board.threads += sign
             board.posts += sign * posts
+            board.threads_read += sign * (thread.read is not None)
             self._unsaved[board.id] = board
 
     def totals(self, board: BoardRecord) -> tuple[int, int]:
@@ -104,9 +105,10 @@ class BoardTree:
     def missing(self, board: BoardRecord) -> tuple[int, int]:
         """How many more threads and posts its row states than are known."""
         threads, posts = stated_totals(board.listed)
-        known = self.totals(board)
-        if not board.sums and (threads or 0) < known[0] and (posts or 0) < known[1]:
-            known = board.threads, board.posts
+        known, own = self.totals(board), (board.threads, board.posts)
+        which, stated = (1, posts or 0) if threads is None else (0, threads)
+        if not board.sums and abs(stated - own[which]) < abs(stated - known[which]):
+            known = own
         return max(0, (threads or 0) - known[0]), max(0, (posts or 0) - known[1])
 
     def counts_sub_boards(self, board: BoardRecord) -> bool:

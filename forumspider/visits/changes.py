@@ -78,11 +78,12 @@ def _is_past(last_at: Moment | None, read_at: datetime | None) -> bool:
 
 
 def stated_totals(listing: Listing | None) -> tuple[int | None, int | None]:
-    """A board's threads and posts, as far as its row tells which number is which."""
+    """A board's threads and posts. Of unnamed counters they are taken to be the largest two."""
     if listing is None:
         return None, None
-    if listing.threads is None and listing.posts is None and len(listing.counters) == 2:
-        return min(listing.counters), max(listing.counters)
+    if listing.threads is None and listing.posts is None and len(listing.counters) > 1:
+        largest = sorted(set(listing.counters))[-2:]
+        return largest[0], largest[-1]
     return listing.threads, listing.posts
 
 

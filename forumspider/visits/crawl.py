@@ -34,6 +34,7 @@ class BoardCrawl:
         self._list_work: asyncio.Queue[Work] = asyncio.Queue()
         self._decided: set[str] = set()
         self._opened: set[str] = set()
+        self._walks = 0
         self._starting = True
 
     async def run(self, entry: BoardRow | ThreadRow | None) -> None:
@@ -65,10 +66,10 @@ class BoardCrawl:
         await self._find_wanted_boards()
         await self._take_up_rereads()
         await self._read_all_due()
-        for blank in self._lists.blanks:
-            await self._lists.judge_blank(*blank)
         if await self._search_for_missing():
             await self._read_all_due()
+        for blank in self._lists.blanks.values():
+            await self._lists.judge_blank(*blank)
         if self._context.sweep:
             await self._sweep_unlisted()
         await self._close()
@@ -78,12 +79,14 @@ class BoardCrawl:
         await self._open_boards()
         while True:
             await self._take_up_owed()
+            while self._threads.rewound:
+                self._decided.discard(self._threads.rewound.pop())
             if not await self._open_boards():
                 return
 
     async def _open_boards(self) -> bool:
         """Those with rows first. The others wait for what their parents' pages say."""
-        opened = len(self._opened)
+        opened = self._walks
         for board in self._tree:
             if board.id in self._survey.rows:
                 self._consider(board)
@@ -94,7 +97,7 @@ class BoardCrawl:
                 if not any(one.id in ids for one in self._tree.lineage(board) if one is not board):
                     self._consider_unshown(board)
             await self._do([])
-        return len(self._opened) > opened
+        return self._walks > opened
 
     def _is_waiting(self, board: BoardRecord) -> bool:
         given_up = board.strikes >= STRIKES and board.id not in self._survey.named
@@ -119,6 +122,7 @@ class BoardCrawl:
         self._decided.add(board.id)
         if self._context.frontier.opens(board, self._survey.word(board)):
             self._opened.add(board.id)
+            self._walks += 1
             self._list_work.put_nowait(partial(self._lists.update_board, board))
         elif board.owed and self._survey.is_mirrored(board):
             state = ListState(settled=self._ledger.visit, unsorted=board.paging.unsorted)
@@ -156,12 +160,18 @@ class BoardCrawl:
             self._context.fetcher.check()
             async with self._backlog.owed(after) as threads:
                 for thread in threads:
-                    if self._scope.reaches(self._tree.get(thread.board_id)):
+                    if self._is_due(thread):
                         self._backlog.add(Job(thread, untouched=self._is_untouched(thread)))
             if not threads:
                 break
             after = threads[-1].id
         await self._backlog.drained()
+
+    def _is_due(self, thread: ThreadRecord) -> bool:
+        waits = thread.failure and thread.noticed != self._ledger.visit
+        if waits and not self._context.frontier.retries:
+            return False
+        return self._scope.reaches(self._tree.get(thread.board_id))
 
     def _is_untouched(self, thread: ThreadRecord) -> bool:
         return thread.born == self._ledger.visit and len(thread.keys) == 1
@@ -172,7 +182,7 @@ class BoardCrawl:
         boards = [board for board in self._tree if board.id in self._survey.rows]
         for board in sorted(boards, key=lambda one: -len(list(self._tree.lineage(one)))):
             below = [board, *self._tree.descendants(board)]
-            if not all(self._covers(one) and not one.owed and not one.paging.cut for one in below):
+            if not all(map(self._is_listed, below)):
                 continue
             if not board.sums and self._tree.counts_sub_boards(board):
                 self._tree.update(board, sums=True)
@@ -180,6 +190,10 @@ class BoardCrawl:
                 searched = True
                 await self._search(board, below)
         return searched
+
+    def _is_listed(self, board: BoardRecord) -> bool:
+        walked = not board.owed or board.id in self._lists.blanks
+        return walked and self._covers(board) and not board.paging.cut
 
     def _is_accounted_for(self, board: BoardRecord) -> bool:
         missing = zip(self._tree.missing(board), board.unlisted, strict=True)
@@ -194,6 +208,8 @@ class BoardCrawl:
             if not (checked or read_whole or enough() or await self._lists.search(one, enough)):
                 return
         await self._backlog.drained()
+        if any(one.id in self._lists.blanks for one in below):
+            return
         missing = self._tree.missing(board)
         unlisted = max(missing[0], board.unlisted[0]), max(missing[1], board.unlisted[1])
         self._tree.update(board, unlisted=unlisted)

@@ -25,6 +25,8 @@ class Frontier:
     reads_starts = True
     """Whether to begin with the start pages. A site's first visit always does."""
     records_run = True
+    retries = True
+    """Whether to try again the threads that failed on earlier visits. They stay owed if not."""
     rereads: Sequence[str] = ()
     """The keys of threads whose last page is to be read although their rows are unchanged."""
 

@@ -38,7 +38,7 @@ class ListUpdater:
         self._pages_name_boards: bool | None = None
         self.read_at_once: set[str] = set()
         """The ids of boards whose whole list was one page, from which no row can slip."""
-        self.blanks: list[tuple[BoardRecord, PageError, ListState]] = []
+        self.blanks: dict[str, tuple[BoardRecord, PageError, ListState]] = {}
         """Lists that ended in a page with no rows, to be judged by their counts."""
 
     async def update_start(self, route: Route) -> None:
@@ -55,7 +55,7 @@ class ListUpdater:
         try:
             if not await walk.begin():
                 raise PageError(route.url, NO_ROWS)
-            state = await walk.go_on(None, counted=len(self._tree) > 0)
+            state = await walk.go_on(None, counted=len(self._tree) > 0, mirrors=False)
             if walk.main.blank and not len(self._tree):
                 await self._confirm_end(route, walk.main.blank)
         except PageError as error:
@@ -89,13 +89,14 @@ class ListUpdater:
         walk = self._walk(board)
         try:
             if not await walk.begin():
-                if board.threads or any(stated_totals(board.listed)):
+                stated = stated_totals(board.listed)
+                if any(stated) or (board.threads and (row is None or 0 not in stated)):
                     raise PageError(board.route.url, NO_ROWS)
                 await self.settle(board, ListState(settled=self._ledger.visit), row)
                 return
             expected = row[0].last_at if row and not self._tree.children(board) else None
             counted = row is not None and stated_totals(row[0])[0] is not None
-            state = await walk.go_on(expected, counted)
+            state = await walk.go_on(expected, counted, mirrors=True)
         except PageError as error:
             await self.fail(board, error)
             return
@@ -105,7 +106,7 @@ class ListUpdater:
         mirrored = main.mirrored and main.rows > 0 and (walk.first_time or board.mirrored)
         self._tree.update(board, mirrored=mirrored)
         if main.blank:
-            self.blanks.append((board, main.blank, state))
+            self.blanks[board.id] = board, main.blank, state
         else:
             await self.settle(board, state, row)
 

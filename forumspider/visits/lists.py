@@ -169,15 +169,17 @@ class ListWalk:
     async def begin(self) -> bool:
         return await self.main.open(self._first)
 
-    async def go_on(self, expected: Moment | None, counted: bool) -> ListState:
+    async def go_on(self, expected: Moment | None, counted: bool, mirrors: bool) -> ListState:
         """`expected` is the last post's time by the board's row; `counted`, that its counts
-        will show whether a row slipped by. Returns the state to store once the list is settled.
+        will show whether a row slipped by; `mirrors`, that a start page's list may have shown the
+        same rows. Returns the state to store once the list is settled.
         """
         state, main = self._state, self.main
         cut = await self._descend(expected)
         unsorted = main.unsorted or (state.unsorted and not self.first_time and main.pages < 2)
-        if main.pages > 1 and main.rows and (main.shifted or not (counted and self.first_time)):
-            await self._look_again(0 if counted and self.first_time else main.pages - 1, unsorted)
+        vouched = self.first_time and (counted or (main.mirrored and mirrors))
+        if main.pages > 1 and main.rows and (main.shifted or not vouched):
+            await self._look_again(0 if vouched else main.pages - 1, unsorted)
         cut = cut or (state.cut and self.caught_up)
         settled = self._visit if main.news or main.pages > 1 or not state.settled else state.settled
         return ListState(settled=max(settled, self._latest()), unsorted=unsorted, cut=cut)

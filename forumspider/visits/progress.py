@@ -2,6 +2,8 @@
 
 import math
 
+from forumspider.store.records import BoardRecord
+from forumspider.visits.boards import BoardTree
 from forumspider.visits.changes import stated_totals
 from forumspider.visits.context import Context
 
@@ -12,21 +14,26 @@ _USUAL_ROWS_A_PAGE = 25
 def estimate(context: Context, in_hand: int) -> None:
     tree, scope, report = context.ledger.boards, context.scope, context.report
     boards = [board for board in tree if scope.reaches(board) and scope.wants(board)]
-    threads = posts = 0
-    for board in boards:
-        stated = stated_totals(board.listed)
-        above = tree.lineage(tree.get(board.parent_id))
-        if any(one.listed and scope.reaches(one) and scope.wants(one) for one in above):
-            continue
-        known = (0, 0) if context.sweep else tree.totals(board)
-        threads += max(0, (stated[0] or 0) - known[0])
-        posts += max(0, (stated[1] or 0) - known[1])
-    if context.sweep:
-        threads = max(0, threads - report.threads - in_hand)
+    threads, posts = _stated(tree, boards)
+    threads = max(threads, sum(board.threads for board in boards))
+    posts = max(posts, sum(board.posts for board in boards))
+    done = report.threads if context.sweep else sum(board.threads_read for board in boards)
+    # How many threads lie within a span shows only as their lists are read.
+    left = in_hand if context.span.bounded else max(in_hand, threads - done)
     size = context.ledger.site.page_size or _USUAL_POSTS_A_PAGE
-    # Most threads fit on one page; the posts beyond the first few fill further ones.
-    further = max(0, posts - threads * size / 2) / size
-    lists = threads / _USUAL_ROWS_A_PAGE + sum(board.owed for board in boards)
+    pages_each = 1 + max(0, posts / max(threads, 1) - 2) / size
+    lists = (left - in_hand) / _USUAL_ROWS_A_PAGE + sum(board.owed for board in boards)
     report.boards_known = len(boards)
-    report.threads_expected = report.threads + in_hand + threads
-    report.pages_expected = report.pages + in_hand + threads + math.ceil(further + lists)
+    report.threads_expected = report.threads + left
+    report.pages_expected = report.pages + math.ceil(left * pages_each + lists)
+
+
+def _stated(tree: BoardTree, boards: list[BoardRecord]) -> tuple[int, int]:
+    """The sum of the topmost rows, since most forums count sub-boards into their parents."""
+    listed = {board.id for board in boards if board.listed}
+    totals = [
+        stated_totals(board.listed)
+        for board in boards
+        if not any(above.id in listed for above in tree.lineage(tree.get(board.parent_id)))
+    ]
+    return sum(total[0] or 0 for total in totals), sum(total[1] or 0 for total in totals)

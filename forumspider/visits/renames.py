@@ -52,6 +52,7 @@ class Renames:
     def _move(self, old: ThreadRecord, new: ThreadRecord) -> None:
         key, former = new.keys[0], old.keys[0]
         with self._ledger.recounting(old):
+            old.alias_of = None
             old.listed, old.board_id = new.listed, new.board_id or old.board_id
         old.keys = [key, *old.keys[1:], FORMERLY + former]
         readdress(old, new.url, new.route)

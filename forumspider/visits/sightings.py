@@ -106,11 +106,12 @@ class Sightings:
         if self._place(thread, row, board):
             news = self._relist(thread, row)
         if board is not None and board.id != thread.board_id:
-            news |= self._seen_elsewhere(thread, row.listing, board)
+            news |= self._seen_elsewhere(thread, row, board)
         if news:
             thread.noticed = self._ledger.visit
         self._sweep(thread)
-        if thread.owed and self._context.span.is_before(thread.listed.last_at):
+        times = thread.listed.last_at, row.listing.last_at
+        if thread.owed and all(map(self._context.span.is_before, times)):
             thread.owed, thread.skipped = False, BEFORE_SINCE
         return news
 
@@ -124,7 +125,7 @@ class Sightings:
             home = tree.note(row.board)
         elif board is None or board is own or (tree.is_within(own, board) and not afresh):
             return True
-        elif own is None or (not thread.placed and self._claims(board, thread, row)):
+        elif own is None or (not thread.placed and self._claims(board, thread, row, afresh)):
             home = board
         else:
             return False
@@ -134,9 +135,11 @@ class Sightings:
         thread.placed |= row.board is not None
         return True
 
-    def _claims(self, board: BoardRecord, thread: ThreadRecord, row: ThreadRow) -> bool:
+    def _claims(
+        self, board: BoardRecord, thread: ThreadRecord, row: ThreadRow, afresh: bool
+    ) -> bool:
         """Neither a stub, nor a notice that is pinned in every board."""
-        if _is_stub(row.listing, thread.listed):
+        if _is_stub(row.listing, thread.listed) and not (afresh and row.listing.posts):
             return False
         own = self._ledger.boards.get(thread.board_id)
         if not row.pinned or (own and self._ledger.boards.is_within(board, own)):
@@ -153,10 +156,7 @@ class Sightings:
                 thread.listed = listing
         if news or (thread.read is None and thread.skipped is None):
             thread.owed, thread.parts = True, row.parts or thread.parts
-        if not _is_cut_short(row.title, thread.title):
-            thread.title = row.title
-        if row.url != thread.url and (news or row.url.partition("?")[0] not in thread.url):
-            readdress(thread, row.url, row.route)
+        _retitle(thread, row, news)
         return news
 
     def _is_unsure(self, thread: ThreadRecord, listing: Listing) -> bool:
@@ -164,16 +164,23 @@ class Sightings:
             return False
         return not thread_is_unchanged(thread.listed, listing, thread.read_at)
 
-    def _seen_elsewhere(self, thread: ThreadRecord, listing: Listing, board: BoardRecord) -> bool:
+    def _seen_elsewhere(self, thread: ThreadRecord, row: ThreadRow, board: BoardRecord) -> bool:
         """A stub, a notice shown in all boards, a parent's list, or a move: its page will tell."""
-        earlier = thread.elsewhere.get(board.id)
+        earlier, listing = thread.elsewhere.get(board.id), row.listing
         if earlier is not None and not differs(earlier, listing):
             return False
         thread.elsewhere = {**thread.elsewhere, board.id: listing}
-        above = self._ledger.boards.is_within(self._ledger.boards.get(thread.board_id), board)
-        if thread.noticed == self._ledger.visit or (above and not board.paging.settled):
-            return False
-        if earlier is not None and above:
+        tree = self._ledger.boards
+        if tree.is_within(tree.get(thread.board_id), board):
+            # A parent's list that never showed it before may have been given it.
+            moved = earlier is None and board.paging.settled and thread.born != self._ledger.visit
+            if not moved:
+                return False
+        stub = _is_stub(listing, thread.listed) or _is_prefixed(row.title, thread.title)
+        if not stub:
+            _retitle(thread, row, news=True)
+        just_seen = self._ledger.visit in (thread.noticed, thread.checked)
+        if just_seen and (stub or not differs(thread.listed, listing)):
             return False
         thread.owed = True
         return True
@@ -200,6 +207,15 @@ def readdress(thread: ThreadRecord, url: str, route: Route) -> None:
     thread.url, thread.route = url, route
 
 
+def _retitle(thread: ThreadRecord, row: ThreadRow, news: bool) -> None:
+    """A URL that differs only in its query may just tell which list page it stood on."""
+    if not _is_cut_short(row.title, thread.title):
+        renamed, thread.title = row.title != thread.title, row.title
+        news |= renamed
+    if row.url != thread.url and (news or row.url.partition("?")[0] not in thread.url):
+        readdress(thread, row.url, row.route)
+
+
 def _possibly_bumped(sightings: Sequence[Sighting]) -> list[int]:
     """A count alone stays level when a reply replaces a deleted post. The row's place tells.
 
@@ -218,9 +234,14 @@ def _only_counts(row: ThreadRow) -> bool:
 
 
 def _is_stub(row: Listing, listed: Listing) -> bool:
-    if row.posts is None:
+    """What a move leaves behind states no count, or what was so at the time."""
+    if row.posts is None or listed.posts is None:
         return listed.posts is not None
-    return is_later(listed.last_at, row.last_at) or row.posts <= 1 < (listed.posts or 0)
+    return is_later(listed.last_at, row.last_at) and row.posts < listed.posts
+
+
+def _is_prefixed(shown: str, title: str) -> bool:
+    return shown != title and shown.endswith(title)
 
 
 def _merged(old: Listing, new: Listing) -> Listing:

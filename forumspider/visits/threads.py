@@ -5,12 +5,12 @@ from msgspec.structs import replace
 from forumspider.failures import PageError
 from forumspider.pages.document import Document
 from forumspider.pages.records import Listing, Page, ThreadRow
-from forumspider.store.records import ThreadRecord
+from forumspider.store.records import ListState, ThreadRecord
 from forumspider.visits.backlog import Backlog, Job
 from forumspider.visits.changes import differs
 from forumspider.visits.context import Context
 from forumspider.visits.fetching import is_missing
-from forumspider.visits.ids import OPENING, opening_key
+from forumspider.visits.ids import OPENING, follows_title, opening_key
 from forumspider.visits.keeping import PostKeeper
 from forumspider.visits.reading import NO_POSTS, Reading
 from forumspider.visits.renames import Renames
@@ -27,6 +27,8 @@ class ThreadUpdater:
         self._context, self._backlog, self._sightings = context, backlog, sightings
         self._ledger, self._report = context.ledger, context.report
         self._renames = Renames(context, backlog)
+        self.rewound: set[str] = set()
+        """The ids of boards whose lists are to be read again."""
 
     async def update(self, job: Job) -> None:
         thread = job.thread
@@ -96,10 +98,10 @@ class ThreadUpdater:
             return False
         target = ThreadRow(page.key, page.url, replace(thread.route, url=page.url), thread.title)
         thread.owed = False
-        if thread.post_count:
-            thread.read = thread.listed
-        else:
-            with self._ledger.recounting(thread):
+        with self._ledger.recounting(thread):
+            if thread.post_count or len(thread.keys) > 1:
+                thread.read = thread.listed
+            else:
                 thread.alias_of = page.key
         self._context.fetcher.keep(target.route, document)
         await self._sightings.address(target, self._ledger.boards.get(thread.board_id))
@@ -170,11 +172,11 @@ class ThreadUpdater:
         if vanished and shortfall <= thread.hidden and reading.read_at:
             await reading.flush()
             await reading.keeper.mark_deleted(vanished, reading.read_at)
-        if not vanished:
+        if not vanished and reading.stated is not None:
             thread.hidden = shortfall
         with self._ledger.recounting(thread):
-            thread.post_count = reading.found
-        thread.read, thread.read_at, thread.last_at = listing, reading.read_at, reading.last_at
+            thread.post_count, thread.read = reading.found, listing
+        thread.read_at, thread.last_at = reading.read_at, reading.last_at
         thread.checked = self._ledger.visit
         # A list may have shown a newer row meanwhile.
         thread.owed = differs(listing, thread.listed) or (doubtful and not thread.strikes)
@@ -192,15 +194,35 @@ class ThreadUpdater:
         thread = job.thread
         self._backlog.failed.add(thread.id)
         thread.failure = error.reason
+        at_its_address = error.url in (thread.url, thread.route.url)
+        gone = at_its_address and (is_missing(error) or error.reason == NO_POSTS)
         unlisted = not job.listed and thread.noticed != self._ledger.visit
-        if unlisted and error.url == thread.route.url and is_missing(error):
+        renamable = follows_title(thread.keys[0], thread.title)
+        if gone and renamable and not thread.strikes and not (unlisted and thread.whole):
+            self._rewind(thread)
+            thread.strikes += not unlisted
+        if unlisted and gone and (is_missing(error) or thread.whole):
             thread.strikes += 1
             thread.owed = thread.strikes < STRIKES
-            if thread.whole and await self._is_deleted(thread):
+            if thread.whole and is_missing(error) and await self._is_deleted(thread):
                 thread.owed = False
         else:
             self._report.failed.append(Miss(error.url, error.reason))
         await self._ledger.write(thread)
+
+    def _rewind(self, thread: ThreadRecord) -> None:
+        """It may have been renamed since it was listed, which only its list can tell."""
+
+        def rewound(state: ListState) -> ListState:
+            return replace(state, settled=min(state.settled, thread.noticed - 1), resume=None)
+
+        site = self._ledger.site
+        if board := self._ledger.boards.get(thread.board_id):
+            paging = rewound(board.paging)
+            self._ledger.boards.update(board, paging=paging, owed=True, mirrored=False)
+            self.rewound.add(board.id)
+        else:
+            site.lists = {key: rewound(state) for key, state in site.lists.items()}
 
     async def _is_deleted(self, thread: ThreadRecord) -> bool:
         """It is not found, and the whole of its board was just read without showing it."""

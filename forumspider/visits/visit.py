@@ -24,6 +24,12 @@ from forumspider.visits.scope import Scope
 from forumspider.visits.span import Span
 
 _COUNTS = ("pages", "boards", "threads", "new_posts", "changed_posts", "deleted_posts")
+_VERDICTS = {
+    Outcome.UNREACHABLE: ("Unreachable", "check the address, or try again later"),
+    Outcome.BLOCKED: ("Blocked", "ask the forum's owner to let this crawler in"),
+    Outcome.LOGIN_NEEDED: ("Login needed", "give the cookies of a member who is logged in"),
+    Outcome.NOT_A_FORUM: ("Not a forum", "give the address of a page that lists boards or threads"),
+}
 
 
 class Visit:
@@ -60,8 +66,8 @@ class Visit:
         except CrawlError as error:
             self._end(error.outcome, str(error))
         except PageError as error:
-            cure = "check the address, or try again later"
-            self._end(error.outcome, f"Could not read {error.url} ({error.reason}); {cure}.")
+            cause, cure = _VERDICTS.get(error.outcome, _VERDICTS[Outcome.UNREACHABLE])
+            self._end(error.outcome, f"{cause}: {error.url} ({error.reason}); {cure}.")
         except asyncio.CancelledError:
             self._judge(self._limit or "interrupted")
             await self._record_end()
