@@ -49,6 +49,7 @@ def set_up(*, dev: bool) -> None:
     step(
         *pip(), "install", "--quiet", "--disable-pip-version-check", "-e", ".[dev]" if dev else "."
     )
+    step(PYTHON, "-m", "compileall", "-q", "forumspider")
     stamp.write_text(wanted)
 
 

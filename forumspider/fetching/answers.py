@@ -5,7 +5,8 @@ from scrapy.http import Response, TextResponse
 from forumspider.failures import Outcome, PageError
 from forumspider.fetching.errors import status_error
 from forumspider.fetching.headers import is_challenge, response_time
-from forumspider.fetching.walls import Kind, Wall, find_wall
+from forumspider.fetching.notices import Kind
+from forumspider.fetching.walls import Wall, find_wall
 from forumspider.pages.document import Document
 from forumspider.pages.nesting import excess
 

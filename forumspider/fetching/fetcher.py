@@ -12,14 +12,15 @@ from forumspider.fetching.answers import WallError, document_from
 from forumspider.fetching.downloader import host_for
 from forumspider.fetching.errors import download_error
 from forumspider.fetching.guest import guest_at, request_for
-from forumspider.fetching.walls import Kind, nearest_link
+from forumspider.fetching.notices import Kind
+from forumspider.fetching.walls import nearest_link
 from forumspider.pages.document import Document
 from forumspider.routes import Route
 
 FAILURES_IN_A_ROW = 3
 """After so many, the fault may be the site's and not the pages'."""
-WALLS_IN_A_ROW = 10
-"""After so many the site is left, even if a cache still serves its front page."""
+HOPELESS_RUN = 10
+"""The site is left after so many failures and no page, or so many walls behind a cached front."""
 THROTTLED_TRIES = 4
 
 _CURES = {
@@ -67,6 +68,8 @@ class Fetcher:
             raise
         except PageError as error:
             self._failures += error.status not in (404, 410)
+            if self._witness is None and self._failures >= HOPELESS_RUN:
+                raise self._leave(error) from error
             if self._failures >= FAILURES_IN_A_ROW:
                 await self._check_site()
             raise
@@ -96,7 +99,7 @@ class Fetcher:
 
     async def _met_wall(self, error: WallError) -> None:
         self._walls += 1
-        if self._witness is None or self._walls >= WALLS_IN_A_ROW:
+        if self._witness is None or self._walls >= HOPELESS_RUN:
             raise self._leave(error) from error
         self._failures = FAILURES_IN_A_ROW
         await self._check_site()

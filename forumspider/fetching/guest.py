@@ -36,9 +36,9 @@ class Guest:
 def request_for(route: Route, guest: Guest) -> Request:
     """The one place where a route becomes a Request."""
     meta: dict[str, object] = {_META_KEY: guest}
-    if guest.login:
+    if guest.login and (url := urlsplit(route.url)).hostname == guest.host:
         meta["http_user"], meta["http_pass"] = guest.login
-        meta["http_auth_domain"] = guest.host
+        meta["http_auth_domain"] = url.netloc
     return Request(route.url, dont_filter=True, meta=meta)
 
 

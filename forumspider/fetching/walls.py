@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from enum import Enum
 from urllib.parse import urljoin
 
 from selectolax.lexbor import LexborNode
 
+from forumspider.fetching.notices import Kind, kind_of
 from forumspider.pages.document import Document
 from forumspider.urls import host_of, without_fragment
 
@@ -15,14 +15,7 @@ MAX_LINKS = 60
 MAX_TEXT = 1500
 """A notice in a forum's own theme has fewer links and characters of text than these."""
 BARE_LINKS = 1
-MAX_CHALLENGE_LINKS = 8
-
-
-class Kind(Enum):
-    CHALLENGE = "a check that only lets browsers in"
-    BAN = "a notice that we are banned"
-    THROTTLE = "a notice that we ask too often"
-    MAINTENANCE = "a notice that it is closed for now"
+MAX_CHALLENGE_LINKS = 12
 
 
 _CHALLENGE_ELEMENTS = ", ".join(
@@ -35,34 +28,6 @@ _CHALLENGE_ELEMENTS = ", ".join(
     )
 )
 _CAPTCHA_ELEMENTS = ".g-recaptcha, .h-captcha, .cf-turnstile"
-_WORDS = {
-    Kind.CHALLENGE: (
-        r"just a moment|checking (if the site|your browser)|attention required"
-        r"|verify(ing)? (that )?you('re| are) (a )?(human|not a (ro)?bot)|are you a (human|robot)"
-        r"|making sure you('re| are) not a bot|enable javascript and cookies to continue"
-        r"|complete the (security check|captcha)|ddos protection by|ddos-guard"
-        r"|nur einen moment|проверка (вашего )?браузера|人机验证"
-    ),
-    Kind.BAN: (
-        r"you('ve| have) been (\w+ )?(banned|blocked)|you are (\w+ )?(banned|blocked)"
-        r"|(your|this) ip( address)? (\S+ )?(has been|is|was) (\w+ )?(banned|blocked|blacklisted)"
-        r"|banned your ip|ban has been issued"
-        r"|(du wurdest|sie wurden) [\w ]{0,40}gesperrt|vous (avez été|êtes) (\w+ )?banni"
-        r"|(has|ha) sido (\w+ )?(baneado|bloqueado|excluido)|вы (были )?(забанены|заблокированы)"
-        r"|вам закрыт доступ|ip ?(地址)?(已)?被(禁止|封)|不在允许范围"
-    ),
-    Kind.THROTTLE: r"too many requests|rate limit exceeded|you are being rate limited",
-    Kind.MAINTENANCE: (
-        r"(down|closed|offline|unavailable) for (\w+ )?maintenance|maintenance mode"
-        r"|(under|undergoing|performing) (\w+ ){0,2}maintenance|scheduled maintenance"
-        r"|(board|forums?|site|community) (is|are) (currently|temporarily) "
-        r"(unavailable|closed|offline|disabled)|service (temporarily )?unavailable"
-        r"|error establishing a database connection|too many connections"
-        r"|wartungsarbeiten|wartungsmodus|en maintenance|en mantenimiento|in manutenzione"
-        r"|em manutenção|техническ\w+ (работы|обслуживани)|форум временно (недоступен|закрыт)"
-        r"|(站点|网站|论坛)(已|暂时)?(关闭|维护)|メンテナンス中"
-    ),
-}
 _DOORS = re.compile(r"(log|sign)[-_]?(in|on|out|off)", re.IGNORECASE)
 _UNSPOKEN = frozenset(("a", "script", "style", "template", "select"))
 
@@ -81,22 +46,27 @@ class Wall:
 
 
 def find_wall(document: Document) -> Wall | None:
-    source = document.text
-    if source.count("<a ") > MAX_LINKS or source.lstrip()[:1] in ("{", "["):
+    """Every page passes through here, so the cheap tests come first."""
+    links = document.text.count("<a ")
+    if links > MAX_LINKS or document.text[:100].lstrip()[:1] in ("{", "["):
         return None
-    text = _spoken_text(document)
-    if text is None:
-        return None
-    kind = next((kind for kind, words in _WORDS.items() if re.search(words, text)), None)
     tree = document.tree
-    if tree.css_first(_CHALLENGE_ELEMENTS) and len(_own_links(document)) <= MAX_CHALLENGE_LINKS:
-        return Wall(Kind.CHALLENGE, True, text)
-    if kind:
-        return Wall(kind, len(_own_links(document)) <= BARE_LINKS, text)
+    if links <= MAX_CHALLENGE_LINKS and _is_challenge(document):
+        text = _spoken_text(document)
+        return None if text is None else Wall(Kind.CHALLENGE, True, text)
+    if not tree.root or not kind_of(tree.root.text(separator=" ")):
+        return None
+    text = _spoken_text(document) or ""
+    kind = kind_of(text)
+    return kind and Wall(kind, len(_own_links(document)) <= BARE_LINKS, text)
+
+
+def _is_challenge(document: Document) -> bool:
+    tree = document.tree
+    if tree.css_first(_CHALLENGE_ELEMENTS):
+        return True
     asks_captcha = tree.css_first(_CAPTCHA_ELEMENTS) and not tree.css_first("[type=password]")
-    if asks_captcha and len(_own_links(document)) <= BARE_LINKS:
-        return Wall(Kind.CHALLENGE, True, text)
-    return None
+    return bool(asks_captcha) and len(_own_links(document)) <= BARE_LINKS
 
 
 def _spoken_text(document: Document) -> str | None:
@@ -112,7 +82,7 @@ def _spoken_text(document: Document) -> str | None:
                 return None
         elif node.tag not in _UNSPOKEN:
             nodes.extend(reversed(list(node.iter(include_text=True))))
-    return " ".join(" ".join(words).split()).lower().replace("’", "'")
+    return " ".join(" ".join(words).split())
 
 
 def nearest_link(document: Document) -> str:

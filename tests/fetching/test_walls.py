@@ -1,6 +1,7 @@
 import pytest
 
-from forumspider.fetching.walls import Kind, find_wall
+from forumspider.fetching.notices import Kind
+from forumspider.fetching.walls import find_wall
 from forumspider.pages.document import Document
 from tests.support.forum import Fetcher, Site, generate
 
