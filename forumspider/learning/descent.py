@@ -3,13 +3,14 @@
 from dataclasses import dataclass, field
 
 from forumspider.learning.explorer import Explorer
+from forumspider.learning.hints import is_harmless
 from forumspider.learning.lists import Entry, LinkList
 from forumspider.learning.post_fields import Clues
 from forumspider.learning.row_fields import RowFields
 from forumspider.learning.view import View
 
 _MAX_DEPTH, _LISTS_A_PAGE = 4, 3
-_WORTH_A_LOOK = 0.12
+_WORTH_A_LOOK = 0.08
 
 
 @dataclass
@@ -30,7 +31,7 @@ class Descent:
             if found.fits([known.pattern for _, known in self.threads]):
                 self.threads.append((view, found))
                 useful = useful or not found.is_aside
-            elif not (useful and not (found.counters and found.score > 0.3)):
+            elif _is_worth_following(found, is_needed=not useful):
                 useful |= await self._follow(view, found, depth)
         return useful
 
@@ -57,6 +58,14 @@ class Descent:
 
     def _is_board_row(self, found: LinkList) -> bool:
         return found.fits([known.board_pattern for _, known in self.boards])
+
+
+def _is_worth_following(found: LinkList, is_needed: bool) -> bool:
+    """Until some list on the page leads anywhere, even bare links are worth a try."""
+    is_table = bool(found.times and found.counters)
+    if not is_table and (found.is_vague or not all(is_harmless(e.url) for e in found.entries)):
+        return False
+    return is_needed or (found.score > 0.3 and (is_table or bool(found.counters and found.entries[1:])))
 
 
 def clues_of(found: LinkList, entry: Entry) -> Clues:

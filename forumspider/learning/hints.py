@@ -46,6 +46,7 @@ FORUM_LINK = _words(
 NOT_A_PAGE = _words(
     r"\.(?:rss|xml|atom|pdf|jpe?g|png|gif|zip|css|js)(?:$|\?)|feed|rss|\bcron|unread"
 )
+SITE_PAGE = _words(r"[/=](?:log-?(?:in|out)|sign-?(?:in|out|up)|register|search|members?)(?:$|[/.&;?])")
 FRONT_PAGE = _words(r"(?:index|default|forum|home)\.\w{2,4}\??$")
 TRAIL_MARK = _words(r"[»›>→/|·]|::")
 CONTENT_URL = _words(r"thread|topic|discussion|categor|/[tc]/|forum(?:display|s?/[^/]*\d|\.php\?f)")

@@ -14,7 +14,7 @@ from forumspider.learning.outline import HEADINGS, INLINE, Node, Outline
 from forumspider.learning.post_fields import time_slots
 from forumspider.learning.posts import is_aside
 from forumspider.learning.slots import Slot, Table
-from forumspider.learning.url_patterns import compiled, identity_pattern
+from forumspider.learning.url_patterns import compiled, identity_pattern, is_vague
 from forumspider.pages.fields import numbers, spaced_text
 from forumspider.pages.moment import Moment
 from forumspider.urls import SessionIds, host_of, target_of, without_fragment
@@ -86,6 +86,15 @@ class LinkList:
         return bool(self.times or self.counters)
 
     @cached_property
+    def is_vague(self) -> bool:
+        """Its URL shape is that of the site's other pages too, such as the one to log in."""
+        if "\\d+)" in self.pattern:
+            return False
+        own, search = {e.anchor.order for e in self.entries}, compiled(self.pattern).search
+        urls = (self.outline.document.link(a.href) for a in self.outline.anchors if a.order not in own)
+        return any(url and search(target_of(url)) and hints.SITE_PAGE.search(url) for url in urls)
+
+    @cached_property
     def is_aside(self) -> bool:
         return is_aside(self.entries[0].row)
 
@@ -125,11 +134,14 @@ def appeal(links: list[tuple[Node, str]]) -> float:
 
 
 def _is_counter(slot: Slot, link: Slot | None) -> bool:
-    if slot.support < 0.5 or not 0 < slot.typical_size <= _COUNTER_LENGTH:
+    if slot.support < 0.5 or not slot.typical_size:
         return False
-    if link is not None and (link.holds(slot) or slot.holds(link)):
+    if link is not None and link.holds(slot):
         return False
     nodes = [node for node in slot.nodes.values() if node.size]
+    is_titled = slot.holds(link)
+    if len(slot.first.own) > 20 if is_titled else slot.typical_size > _COUNTER_LENGTH:
+        return False
     own = sum(not node.dated and bool(numbers(node.own)) for node in nodes)
     labels = {re.sub(r"[\W\d]+", "", node.own)[:4] for node in nodes}
     return own >= 0.7 * len(nodes) and len(labels) <= max(1, min(3, len(nodes) - 1))
@@ -275,7 +287,7 @@ def _widest_row(climb: list[Node]) -> Node:
 def _as_list(outline: Outline, entries: list[Entry]) -> LinkList | None:
     pattern = identity_pattern((entry.url for entry in entries), outline.document.url)
     # One link that is just a word is a page of the site, not a row.
-    if pattern is None or (len(entries) == 1 and pattern.startswith("[/?]([^")):
+    if pattern is None or (len(entries) == 1 and is_vague(pattern)):
         return None
     search = compiled(pattern).search
     matching = [entry for entry in entries if search(target_of(entry.url))]

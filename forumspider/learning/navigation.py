@@ -8,7 +8,7 @@ from forumspider.learning.hints import is_harmless, route_of
 from forumspider.learning.lists import link_groups, site_links
 from forumspider.learning.outline import Node
 from forumspider.learning.selectors import page_selectors
-from forumspider.learning.url_patterns import compiled, identity_pattern
+from forumspider.learning.url_patterns import compiled, identity_pattern, is_vague
 from forumspider.learning.view import View
 from forumspider.pages import fields
 from forumspider.urls import host_of, target_of, without_fragment
@@ -105,6 +105,18 @@ def board_menu(view: View) -> list[tuple[Node, str]]:
     return [menu[-1] for menu in sorted(menus, key=lambda menu: menu[:3], reverse=True)]
 
 
+def menu_selector(view: View, board: str, pattern: str) -> str | None:
+    """Which links name boards: all that have the shape, unless other pages have it too."""
+    if not is_vague(pattern):
+        return "a[href]"
+    anchors = [anchor for anchor, url in site_links(view.outline, view.sessions) if url == board]
+    for selector in (selector for anchor in anchors[:3] for selector in page_selectors(anchor)):
+        urls = [view.document.link(node.href) or "" for node in view.outline.select(selector)]
+        if len(set(urls)) > 1 and all(map(is_harmless, urls)):
+            return selector
+    return None
+
+
 def upward_links(view: View, is_content: Callable[[str], bool]) -> list[str]:
     """Where the forum's front page may be, likeliest first."""
     here = target_of(view.document.url)
@@ -154,4 +166,4 @@ def _is_trail(keys: list[str], board: str | None, is_crumb: bool) -> bool:
     if not keys or len(set(keys)) > 6:
         return False
     # A list may show its sub-boards' threads, so a true trail may go on below it.
-    return board is None or keys[-1] == board or (is_crumb and board in keys)
+    return (board is None and len(set(keys)) <= 3) or keys[-1] == board or (is_crumb and board in keys)

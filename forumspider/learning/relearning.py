@@ -9,6 +9,7 @@ from forumspider.learning.post_fields import Clues
 from forumspider.learning.posts import is_aside
 from forumspider.learning.row_fields import RowFields
 from forumspider.learning.selectors import page_selectors
+from forumspider.learning.single_page import with_list
 from forumspider.learning.view import View
 from forumspider.pages.document import Document
 from forumspider.pages.fields import is_within
@@ -17,6 +18,7 @@ from forumspider.pages.posts import locate
 from forumspider.pages.profile import PostRule, Profile, RowRule
 from forumspider.pages.profile_reader import ProfileReader
 from forumspider.pages.records import ThreadRow
+from forumspider.pages.rows import RowReader
 from forumspider.urls import SessionIds
 
 
@@ -26,13 +28,16 @@ def relearn_lists(profile: Profile, document: Document) -> Profile:
     for found in view.lists:
         if found.is_aside or not found.has_facts:
             continue
-        page = ProfileReader(profile).read_list(document)
-        boards = {row.key for row in page.boards if row.listing}
-        if _has_new(found, identity.thread_key, {row.key for row in page.threads}):
-            if _is_thread_list(found, view, bool(boards)):
-                profile = replace(profile, threads=(*profile.threads, _thread_rule(profile, found)))
+        rows = RowReader(document, identity, view.outline.dates)
+        threads = {row.key for row in rows.threads(profile.threads)}
+        boards = {row.key for row in rows.boards(profile.boards, None) if row.listing}
+        if all(is_within(entry.anchor.raw, rows.elements) for entry in found.entries):
+            continue
+        if _has_new(found, identity.thread_key, threads):
+            if _is_thread_list(found, view, identity, bool(boards or threads)):
+                profile = with_list(profile, found, is_boards=False)
         elif _has_new(found, identity.board_key, boards):
-            profile = replace(profile, boards=(*profile.boards, RowFields(found).board_rule()))
+            profile = with_list(profile, found, is_boards=True)
     return _with_bare_boards(profile, view)
 
 
@@ -41,17 +46,16 @@ def _has_new(found: LinkList, key_of: Key, known: set[str]) -> bool:
     return 2 * len(keys) > len(found.entries) and bool(set(keys) - known)
 
 
-def _is_thread_list(found: LinkList, view: View, has_boards: bool) -> bool:
-    """A box of latest threads states no counts, and is not what the page is about."""
-    return bool(found.counters) or (found is view.lists[0] and not has_boards)
-
-
-def _thread_rule(profile: Profile, found: LinkList) -> RowRule:
-    """One page cannot prove which column counts replies, but a proven selector may still work."""
-    rows = [entry.row.raw for entry in found.entries]
-    counts = (rule.posts for rule in profile.threads if rule.posts)
-    proven = next((c for c in counts if all(row.css_first(c.selector) for row in rows)), None)
-    return RowFields(found).thread_rule(proven)
+def _is_thread_list(found: LinkList, view: View, identity: Identity, has_rows: bool) -> bool:
+    """Not a box of latest threads, nor the end of a board's row, nor one link in the page's foot."""
+    first = found.entries[0]
+    before = view.outline.nodes[first.row.order : first.anchor.order]
+    urls = [identity.link(view.document, node.href) for node in before if node.size]
+    if len(found.entries) < 3 and any(url and identity.board_key(url) for url in urls):
+        return False
+    if len(found.entries) == 1 and has_rows:
+        return False
+    return bool(found.counters) or (found is view.lists[0] and not has_rows)
 
 
 def _with_bare_boards(profile: Profile, view: View) -> Profile:

@@ -1,7 +1,8 @@
 """Turn a list into a rule: which slots hold a row's last post, its counts and its board."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
@@ -13,6 +14,7 @@ from forumspider.learning.post_fields import rising
 from forumspider.learning.selectors import field_selector, record_selector, steps
 from forumspider.learning.slots import Slot
 from forumspider.learning.url_patterns import compiled
+from forumspider.pages import fields
 from forumspider.pages.profile import Count, RowRule
 from forumspider.urls import target_of, without_fragment
 
@@ -35,7 +37,8 @@ class RowFields:
         return replace(
             rule,
             description=about and self._selector(about),
-            counters=tuple(self._selector(slot) for slot in self.list.counters[:4]),
+            # One number alone may count threads, and so be blind to replies.
+            counters=tuple(map(self._selector, self.list.counters[:4])) if len(columns) > 1 else (),
             threads=totals[0],
             posts=totals[1],
         )
@@ -44,6 +47,25 @@ class RowFields:
         if self.is_threaded():
             return RowRule(row=self.row, link="a[href]", pinned=self._pinned(), replies="a[href]")
         return replace(self._rule(), posts=posts, pinned=self._pinned())
+
+    def count_by(self, totals: Mapping[int, int]) -> Count | None:
+        """The column that gives these rows' known lengths, with or without the opening post."""
+        best: tuple[int, Count] | None = None
+        for count, values in self.likely_replies():
+            gaps = Counter(total - values[n] for n, total in totals.items() if n in values)
+            plus = 1 if gaps[1] >= gaps[0] or 0 in values.values() else 0
+            if 2 * gaps[plus] > len(totals) and (best is None or gaps[plus] > best[0]):
+                best = gaps[plus], replace(count, plus=plus)
+        return best[1] if best else None
+
+    def proven_count(self, rules: Iterable[RowRule]) -> Count | None:
+        """One page cannot prove which column counts replies, but a proven selector may still fit."""
+        records = [[part.raw for part in record] for record in self.list.table.records]
+        for rule in rules:
+            found = [fields.count(record, rule.posts) is not None for record in records]
+            if rule.posts and "nth-" not in rule.posts.selector and 2 * sum(found) >= len(found):
+                return rule.posts
+        return None
 
     def other_views(self, entry: Entry) -> Iterator[tuple[str, str]]:
         """Further links in the row to the same thread, each as a selector and this row's URL."""
@@ -61,8 +83,10 @@ class RowFields:
         """Each column of numbers, with its value in each row that has one."""
         for slot in self.list.counters:
             found = {number: row_numbers(node) for number, node in slot.nodes.items()}
-            for index in range(min(max(map(len, found.values())), 3)):
-                cells = {n: row[index] for n, row in found.items() if index < len(row)}
+            # A number that follows the title is counted from the end: a title may have its own.
+            is_titled = slot.holds(self.list.link)
+            for index in [-1] if is_titled else range(min(max(map(len, found.values())), 3)):
+                cells = {n: row[index] for n, row in found.items() if row and index < len(row)}
                 values = {n: cell for n, cell in cells.items() if cell is not None}
                 if values and len(cells) >= 0.6 * len(found):
                     yield Count(selector=self._selector(slot), index=index), values

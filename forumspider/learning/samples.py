@@ -64,14 +64,3 @@ async def read_through(explorer: Explorer, profile: Profile, sample: Sample, sta
         if view := await explorer.view(page.next[0].url, view.clues):
             sample.pages.append(view)
 
-
-def count_rule(fields: RowFields, samples: list[Sample]) -> Count | None:
-    """The column that gives the threads' lengths, with or without their opening posts."""
-    read = [sample for sample in samples if sample.total]
-    best: tuple[int, Count] | None = None
-    for count, values in fields.likely_replies():
-        gaps = Counter((s.total or 0) - values[s.number] for s in read if s.number in values)
-        plus = 1 if gaps[1] >= gaps[0] or 0 in values.values() else 0
-        if 2 * gaps[plus] > len(read) and (best is None or gaps[plus] > best[0]):
-            best = gaps[plus], replace(count, plus=plus)
-    return best and best[1]

@@ -1,5 +1,7 @@
 """Learn a profile with one page as the only evidence."""
 
+from collections.abc import Mapping
+
 from msgspec.structs import replace
 
 from forumspider.learning.headings import main_heading, title_selector
@@ -54,8 +56,8 @@ def _belongs_beside(found: LinkList, main: LinkList) -> bool:
     return bool(found.counters and (found.times or found.pattern == main.pattern))
 
 
-def with_list(profile: Profile, found: LinkList, is_boards: bool) -> Profile:
-    """The profile, able to read this list too."""
+def with_list(profile: Profile, found: LinkList, is_boards: bool, totals: Mapping[str, int] | None = None) -> Profile:
+    """The profile, able to read this list too. `totals` are threads' known lengths, by URL."""
     fields = RowFields(found)
     if is_boards:
         ids = (
@@ -67,4 +69,6 @@ def with_list(profile: Profile, found: LinkList, is_boards: bool) -> Profile:
     ids = (
         profile.thread_id if found.fits(profile.thread_id) else (*profile.thread_id, found.pattern)
     )
-    return replace(profile, thread_id=ids, threads=(*profile.threads, fields.thread_rule()))
+    known = {n: totals[e.url] for n, e in enumerate(found.entries) if totals and e.url in totals}
+    count = fields.count_by(known) or fields.proven_count(profile.threads)
+    return replace(profile, thread_id=ids, threads=(*profile.threads, fields.thread_rule(count)))

@@ -11,10 +11,10 @@ from forumspider.learning.explorer import Explorer
 from forumspider.learning.headings import page_title
 from forumspider.learning.lists import LinkList, link_groups, site_links
 from forumspider.learning.row_fields import RowFields
-from forumspider.learning.samples import Sample, count_rule, read_through, sample_threads
+from forumspider.learning.samples import Sample, read_through, sample_threads
 from forumspider.learning.single_page import with_list
 from forumspider.learning.thread_pages import with_page_furniture, with_posts
-from forumspider.learning.threaded import learn_threaded
+from forumspider.learning.threaded import learn_folded, learn_threaded
 from forumspider.learning.time_format import time_format
 from forumspider.learning.url_patterns import identity_pattern
 from forumspider.learning.view import View
@@ -38,6 +38,8 @@ class _Survey:
         self.descent = Descent(explorer)
         self.profile = Profile(session_parameters=explorer.session_parameters)
         self.samples: list[Sample] = []
+        self._totals: dict[str, int] = {}
+        self._menu: str | None = None
 
     async def run(self) -> Profile:
         top = await self._find_forum()
@@ -101,10 +103,15 @@ class _Survey:
             samples = await sample_threads(self.explorer, found)
             profile = with_posts(profile, [sample.pages[0] for sample in samples])
             columns = fields.likely_replies()
-            for sample in samples:
+            folded = await learn_folded(self.explorer, profile, found, samples)
+            profile = folded or profile
+            for sample in () if folded else samples:
                 stated = columns[0][1].get(sample.number, 0) if columns else 0
                 await read_through(self.explorer, profile, sample, stated)
-            profile = replace(profile, threads=(fields.thread_rule(count_rule(fields, samples)),))
+            count = fields.count_by({s.number: s.total for s in samples if s.total})
+            profile = replace(profile, threads=(fields.thread_rule(count),))
+        rows = ProfileReader(profile).read_list(found.outline.document).threads
+        self._totals = {row.url: row.listing.posts for row in rows if row.listing.posts}
         self.samples = [sample for sample in samples if _has_posts(profile, sample.pages[0])]
         self.profile = profile
 
@@ -114,7 +121,7 @@ class _Survey:
             for view, found in pairs:
                 is_teaser = found.is_aside or (not found.counters and len(view.lists) > 1)
                 if (is_boards or not is_teaser) and not self._reads(view, found):
-                    self.profile = with_list(self.profile, found, is_boards)
+                    self.profile = with_list(self.profile, found, is_boards, self._totals)
 
     def _reads(self, view: View, found: LinkList) -> bool:
         page = ProfileReader(self.profile).read_list(view.document)
@@ -136,22 +143,22 @@ class _Survey:
         names = {url: anchor.text for anchor, url in links if not identity.thread_key(url)}
         for url, name in list(names.items())[:4]:
             view = None if navigation.is_front_page(url) else await self.explorer.view(url)
-            if view is not None and self._is_board(view, name, listing):
+            if view is not None and self._is_board(view, name):
                 siblings = [other for other in _alongside(url, listing) if other != url]
                 here = "http://site/" if view is listing else listing.document.url
-                pattern = identity_pattern([url, *siblings], here, nested=True)
+                pattern = identity_pattern([url, *siblings], here, nested=True, proven=url)
                 if pattern and (siblings or view is not listing or len(crumbs) > 1):
-                    self.profile = replace(self.profile, board_id=(pattern,), board_menu="a[href]")
+                    self._menu = navigation.menu_selector(listing, url, pattern)
+                    self.profile = replace(self.profile, board_id=(pattern,), board_menu=self._menu)
                     self.descent.threads += [(view, other) for other in view.lists[:1]]
                     return
 
-    def _is_board(self, view: View, name: str, listing: View) -> bool:
-        lists_threads = any(found.fits(self.profile.thread_id) for found in view.lists[:2])
-        return (
-            lists_threads
-            and not view.is_thread
-            and (name in page_title(view.outline) or name in view.outline.nodes[0].text)
+    def _is_board(self, view: View, name: str) -> bool:
+        """It lists threads, under the name by which it was linked."""
+        lists_threads = ProfileReader(self.profile).read_list(view.document).threads or (
+            not view.is_thread and any(f.fits(self.profile.thread_id) for f in view.lists[:2])
         )
+        return bool(lists_threads) and name.strip("()[] ") in view.outline.nodes[0].text
 
     async def _find_starts(self, top: View) -> list[View]:
         """The front page, and with it the index if that is another page."""
@@ -179,7 +186,7 @@ class _Survey:
                 return [*starts, view]
             if flat and not starts:
                 self.descent.threads.append((view, flat[0]))
-                self.profile = replace(self.profile, board_menu="a[href]")
+                self.profile = replace(self.profile, board_menu=self._menu)
                 starts = [view]
         return starts or [top]
 

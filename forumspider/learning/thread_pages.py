@@ -11,6 +11,7 @@ from forumspider.learning.samples import Sample
 from forumspider.learning.selectors import page_selectors
 from forumspider.learning.signatures import Closings
 from forumspider.learning.thread_rules import located_records, post_rules
+from forumspider.learning.url_patterns import is_vague
 from forumspider.learning.view import View
 from forumspider.pages.identity import Identity
 from forumspider.pages.posts import locate
@@ -27,7 +28,7 @@ def with_page_furniture(profile: Profile, samples: Sequence[Sample], listing: Vi
     identity = Identity(profile)
     board = identity.board_key(listing.document.url)
     firsts = [sample.pages[0] for sample in samples]
-    trails = [(view, board) for view in firsts]
+    trails = [(s.pages[0], _named_board(identity, listing, s) or board) for s in samples]
     replies = [rule for rule in profile.posts if not rule.opening]
     posts = [part for _, record in located_records(firsts[0].outline, *replies) for part in record]
     return replace(
@@ -45,6 +46,12 @@ def with_page_furniture(profile: Profile, samples: Sequence[Sample], listing: Vi
     )
 
 
+def _named_board(identity: Identity, listing: View, sample: Sample) -> str | None:
+    row = listing.outline.below(sample.entry.row)
+    urls = (identity.link(listing.document, node.href) for node in reversed(row))
+    return next(filter(None, map(identity.board_key, filter(None, urls))), None)
+
+
 def _signatures(profile: Profile, views: Sequence[View]) -> dict[str, str]:
     reader, closings = ProfileReader(profile), Closings()
     found: dict[str, str] = {}
@@ -60,7 +67,8 @@ def _row_board(profile: Profile, row: str, listing: View) -> str | None:
     links = [a for a, url in site_links(listing.outline, listing.sessions) if key(url) and a.size]
     rows = listing.outline.select(row)[:10]
     tagged = sum(any(node.holds(anchor) for anchor in links) for node in rows)
-    return "a[href]" if 2 * tagged > len(rows) else None
+    is_sure = not any(map(is_vague, profile.board_id))
+    return "a[href]" if 2 * tagged > len(rows) and is_sure else None
 
 
 def _pager_selector(profile: Profile, views: Sequence[View]) -> str | None:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from forumspider.learning.descent import clues_of
 from forumspider.learning.explorer import Explorer
-from forumspider.learning.lists import site_links
+from forumspider.learning.lists import LinkList, site_links
 from forumspider.learning.row_fields import RowFields
 from forumspider.learning.samples import Sample
 from forumspider.learning.selectors import page_selectors
@@ -15,9 +15,12 @@ from forumspider.learning.thread_rules import only_post_on, post_rules
 from forumspider.learning.view import View
 from forumspider.pages.profile import Profile
 from forumspider.pages.profile_reader import ProfileReader
-from forumspider.pages.records import ThreadRow
+from forumspider.routes import Route
 
-_THREADS = 4
+_THREADS, _REPLIES = 4, 8
+
+Tree = tuple[View, dict[str, Route]]
+"""An opening post's page, and the pages of its replies."""
 
 
 async def learn_threaded(
@@ -44,14 +47,48 @@ async def learn_threaded(
             rule = replace(profile.threads[0], whole=selector)
             return replace(whole, threads=(rule,)), [sample for sample in samples if sample.pages]
     await _fetch(explorer, fields, samples, [[sample.entry.url] for sample in samples])
-    samples = [sample for sample in samples if sample.pages]
-    views = [sample.pages[0] for sample in samples]
-    for route in list(rows[samples[0].entry.url].parts.values())[:6] if samples else ():
+    trees = [(s.pages[0], rows[s.entry.url].parts) for s in samples if s.pages]
+    return await _learn_post_pages(explorer, profile, trees), [s for s in samples if s.pages]
+
+
+async def learn_folded(
+    explorer: Explorer, profile: Profile, found: LinkList, samples: list[Sample]
+) -> Profile | None:
+    """The list shows only opening posts, and each one's page links to its replies."""
+    key = ProfileReader(profile).identity.thread_key
+    listed = {key(entry.url) for entry in found.entries}
+    trees: list[Tree] = []
+    for sample in samples:
+        view = sample.pages[0]
+        links = [(a, url, key(url)) for a, url in site_links(view.outline, view.sessions)]
+        subject = sample.entry.anchor.text[-25:]
+        replies = [(a, k, url) for a, url, k in links if k and k not in listed and a.size > 3]
+        frames = [a.parent.parent for a, _, _ in replies if subject in a.text and a.parent]
+        tree = {k: Route(url) for a, k, url in replies if any(f and f.holds(a) for f in frames)}
+        trees.append((view, tree))
+    shown = max((len(ProfileReader(profile).read_thread(v.document).posts) for v, _ in trees), default=0)
+    is_lone = shown <= 1 or not any(rule.time and not rule.opening for rule in profile.posts)
+    if not any(tree for _, tree in trees) or not (is_lone or _bodies_are_links(profile, trees)):
+        return None
+    for sample, (_, tree) in zip(samples, trees, strict=True):
+        sample.total = len(tree) + 1
+    return await _learn_post_pages(explorer, profile, sorted(trees, key=lambda t: -len(t[1])))
+
+
+def _bodies_are_links(profile: Profile, trees: list[Tree]) -> bool:
+    """What passed for replies is the tree of links to them."""
+    view = max(trees, key=lambda tree: len(tree[1]))[0]
+    tables = [table for table in view.posts.tables if len(table.table.records) > 1]
+    return all(table.body.first.linked or table.body.holds(table.time) for table in tables)
+
+
+async def _learn_post_pages(explorer: Explorer, profile: Profile, trees: list[Tree]) -> Profile:
+    views = [view for view, _ in trees]
+    for route in [route for _, tree in trees for route in tree.values()][:_REPLIES]:
         views += filter(None, [await explorer.view(route.url, views[0].clues)])
     rules = post_rules([(v.outline, v.clues, only_post_on(v.outline, v.clues)) for v in views])
     profile = replace(profile, posts=tuple(rules))
-    tree = _tree_selector(profile, [(s.pages[0], rows[s.entry.url]) for s in samples])
-    return replace(profile, tree=tree), samples
+    return replace(profile, tree=_tree_selector(profile, trees))
 
 
 async def _fetch(
@@ -62,16 +99,16 @@ async def _fetch(
         sample.pages = [view for view in views if view is not None]
 
 
-def _tree_selector(profile: Profile, threads: Sequence[tuple[View, ThreadRow]]) -> str:
-    """Finds, on a post's page, links to the replies that the list showed, and to no others."""
+def _tree_selector(profile: Profile, trees: Sequence[Tree]) -> str:
+    """Finds, on a post's page, links to the known replies, and to no others."""
     key = ProfileReader(profile).identity.thread_key
-    for view, row in threads[:1]:
-        anchors = [a for a, url in site_links(view.outline, view.sessions) if key(url) in row.parts]
+    for view, tree in trees[:1]:
+        anchors = [a for a, url in site_links(view.outline, view.sessions) if key(url) in tree]
         for frame in anchors[-1].ancestors() if anchors else ():
             for selector in page_selectors(frame):
                 trial = ProfileReader(replace(profile, tree=f"{selector} a"))
-                pages = [(trial.read_thread(page.document), want) for page, want in threads]
-                if all(page.parts.keys() - {want.key} == want.parts.keys() for page, want in pages):
+                pages = [(trial.read_thread(page.document), want) for page, want in trees]
+                if all(page.parts.keys() - {page.key} == want.keys() for page, want in pages):
                     return f"{selector} a"
     # The list's own tree then has to do, so no link on the page is taken for a reply.
     return ":not(*)"

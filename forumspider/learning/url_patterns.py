@@ -13,29 +13,40 @@ _KEYWORD = re.compile(r"[A-Za-z_-]{1,24}(?:\.\w{2,4})?")
 _SCRIPT = re.compile(r"[\w-]+\.(?:php\d?|aspx?|jspa?|cgi|pl|cfm|do)")
 _SEGMENT = r"[^/?&]"
 _PAGE_SUFFIX = r"(?:/(?:page[/-]?|p)?\d+)?/?(?:\?|$)"
+_IN_PATH = "^[^?]*?"
 _PAGING = re.compile(r"page|start|offset|^p$", re.IGNORECASE)
 
 Candidate = tuple[int, str]
 """A rank, lowest best, and a pattern."""
 
 
-def identity_pattern(urls: Iterable[str], page: str, nested: bool = False) -> str | None:
+def identity_pattern(urls: Iterable[str], page: str, nested: bool = False, proven: str | None = None) -> str | None:
     """The most telling pattern that gives most of the URLs each an id of its own.
 
     `page` is where the links stand: what they share with it says where they are, not what.
     `nested` lets a name without a number run over several segments, as a sub-board's does.
+    With `proven`, only that URL is sure to be of the kind, and the others merely stand near it.
     """
     targets = list(dict.fromkeys(map(target_of, urls)))[:40]
     here = target_of(page)
     ranks: defaultdict[str, int] = defaultdict(int)
-    for target in targets[:2] + targets[-2:] + targets[len(targets) // 2 :][:1]:
+    models = targets[:2] + targets[-2:] + targets[len(targets) // 2 :][:1]
+    for target in [target_of(proven)] if proven else models:
         for rank, pattern in _candidates(target, here, nested):
             ranks[pattern] = max(ranks[pattern], rank)
     cover = {pattern: _cover(pattern, targets) for pattern in ranks}
     most = max(cover.values(), default=0)
+    if proven:
+        shared = [pattern for pattern, count in cover.items() if count >= min(most, 2)]
+        return min(shared, key=ranks.__getitem__, default=None)
     good = [pattern for pattern, count in cover.items() if count and count >= 0.85 * most]
     numbered = [p for p, count in cover.items() if ranks[p] < 100 and count > max(0.7 * most, 3)]
     return min(good + numbered, key=lambda p: (ranks[p], -cover[p]), default=None)
+
+
+def is_vague(pattern: str) -> bool:
+    """Any page of the site would match: it has neither a telling word nor a number."""
+    return pattern.removeprefix(_IN_PATH).startswith("[/?]([^")
 
 
 def _cover(pattern: str, targets: list[str]) -> int:
@@ -82,24 +93,27 @@ def _in_path(path: str, here: str, nested: bool) -> Iterator[Candidate]:
     own = set(re.split(r"[/?&;]", here))
     for index, segment in enumerate(segments):
         demerit = 40 * (segment in own)
-        for lead_rank, lead in _leads(segments[:index], own, path):
+        # A login link may carry the same path in its query.
+        start = "" if segment in path.partition("?")[2] else _IN_PATH
+        for lead_rank, gap, words in _leads(segments[:index], own, path):
+            lead = start + words
             for rank, form in _number_forms(segment):
                 later = len(segments) - 1 - index
                 yield demerit + lead_rank + rank + min(later, 1), lead + form
             if index == len(segments) - 1 or not segments[index + 1].isdecimal():
                 name = f"([^?&]+?){_PAGE_SUFFIX}" if nested else f"({_SEGMENT}+)"
                 end = "" if nested or lead_rank < 20 else _PAGE_SUFFIX
-                yield 100 + demerit + lead_rank + 3 * (len(segments) - index), lead + name + end
+                yield 100 + demerit + lead_rank + 3 * (len(segments) - index + gap), lead + name + end
 
 
-def _leads(before: list[str], own: set[str], path: str) -> Iterator[Candidate]:
+def _leads(before: list[str], own: set[str], path: str) -> Iterator[tuple[int, int, str]]:
     """What stands before the id: a word that says what it is, up to three segments back."""
     for gap, segment in enumerate(reversed(before[-3:])):
         if _KEYWORD.fullmatch(segment.rpartition("=")[2]) and not segment.startswith("index."):
             rank = 2 * (2 - gap) + 12 * (segment in own)
-            word = re.search(rf"[/?]{re.escape(segment)}[/?]", path)
-            yield rank, _literal(word[0] if word else segment) + f"{_SEGMENT}+/" * gap
-    yield 20, "[/?]"
+            word = re.search(rf"(?:[/?]{re.escape(segment)})+[/?]", path)
+            yield rank, gap, _literal(word[0] if word else segment) + f"{_SEGMENT}+/" * gap
+    yield 20, 0, "[/?]"
 
 
 def _number_forms(segment: str) -> Iterator[Candidate]:

@@ -162,7 +162,10 @@ class _Walk:
         outer = self.parts, self.quotes, self.quoting
         self.parts, self.quotes, self.quoting = [], [], True
         self.children(node, depth + 1)
-        quote = Quote(furniture.quoted_author(node, header), finish(self.parts), self.quotes)
+        text = finish(self.parts)
+        if header is None:
+            header, text = furniture.split_header(text)
+        quote = Quote(furniture.quoted_author(node, header), text, self.quotes)
         self.parts, self.quotes, self.quoting = outer
         self.parts.append(PARAGRAPH)
         if tag != "blockquote" and not quote.text and len(quote.quotes) == 1:

@@ -27,7 +27,7 @@ _SPOILER = re.compile(r"spoil", re.IGNORECASE)
 _SAID = re.compile(
     r"(?:\s+(?:wrote|writes|said|says|schrieb|schreef|hat geschrieben|a écrit|a dit|escribió|dijo"
     r"|ha scritto|escreveu|disse|skrev|kirjoitti|napisał\S*|pisze|napsal\S*|írta|yazdı"
-    r"|(?:на)?писал\S*|сказал\S*)(?!\w)|\s*(?:发表于|發表於|写道|说[:：]|wrote:)).*",
+    r"|(?:на)?писал\S*|сказал\S*)(?!\w)|\s*(?:发表于|發表於|写道|さんの|さんは|님의|说[:：]|wrote:)).*",
     re.IGNORECASE | re.DOTALL,
 )
 _FROM = re.compile(
@@ -155,6 +155,19 @@ def _reads_as_header(node: LexborNode, text: str) -> bool:
     marked = node.tag != "p" or node.css_first("strong, b, a, cite") is not None
     names_someone = _SAID.search(text) or len(_FROM.sub("", text)) + 5 < len(text)
     return marked and bool(names_someone or text.endswith((":", "：")) or re.search(r"\d:\d", text))
+
+
+def split_header(text: str) -> tuple[str | None, str]:
+    """A header with no markup of its own is a first line that says who wrote."""
+    said = _SAID.search(text[:_HEADER_LENGTH].partition("\n")[0])
+    header, colon, rest = text.partition("\n")
+    if said and not (colon and header.endswith((":", "："))):
+        # With the words on the same line, only the verb's own colon parts them from the header.
+        end = text.find(":", said.start())
+        if end < 0 or len(text[said.start() : end].split()) > 2:
+            return None, text
+        header, rest = text[: end + 1], text[end + 1 :]
+    return (header, rest.strip()) if said and said.start() <= _LABEL_LENGTH else (None, text)
 
 
 def quoted_author(quote: LexborNode, header: str | None) -> str | None:

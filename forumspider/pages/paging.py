@@ -23,6 +23,8 @@ _LAST = re.compile(r"last|letzte|derni|últim|ultim|послед|尾|末|double|
 # "Next thread" is often this thread's own URL with a direction added.
 _NEIGHBOUR = re.compile(r"[=/,-](?:next|prev)[a-z_-]*(?:$|[&;/.])", re.IGNORECASE)
 
+_COUNTER_NAME = re.compile(r"(?:page|pg|seite|pagina|(?:limit)?start|offset)\W?", re.IGNORECASE)
+
 Numbers = Counter[tuple[str, int]]
 
 
@@ -49,7 +51,7 @@ def pager_links(
     counter = _counter(links)
     if counter is None:
         found = [link for link in links if link.shown is None and _says_next(link.node)]
-        found = [link for link in found if _moves_on(link)]
+        found = [link for link in found if _moves_on(link)] or _by_name(links)
     else:
         found = _following(links, counter)
     best: dict[str, LexborNode] = {}
@@ -131,6 +133,18 @@ def _following(links: list[_Link], counter: str) -> list[_Link]:
         elif _fits(link.shown, there):
             onward.append((there, False, link))
     return [link for *_, link in sorted(onward, key=lambda entry: entry[:2])]
+
+
+def _by_name(links: list[_Link]) -> list[_Link]:
+    """A pager of bare icons still calls its number `page` or `start`."""
+    onward = [
+        (number, index)
+        for index, link in enumerate(links)
+        for label, number in link.added
+        if len(link.added) == 1 and _COUNTER_NAME.fullmatch(label)
+        if number > (_position(link.dropped, label) or 1)
+    ]
+    return [links[index] for _, index in sorted(onward)]
 
 
 def _says_next(node: LexborNode) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from forumspider.pages import fields
+from forumspider.pages import fields, schema_org
 from forumspider.pages.body import read_body
 from forumspider.pages.dates import DateReader
 from forumspider.pages.document import Document
@@ -31,9 +31,13 @@ def locate(document: Document, rules: Sequence[PostRule]) -> list[Located]:
     for rule in rules:
         # A layout table may match too, and then shares its first body with the record proper.
         innermost: dict[int, Located] = {}
+        replies = found.values() if rule.opening else ()
+        taken = {part.mem_id for entry in replies for part in entry.record}
         for record in fields.records(document.tree, rule.record, rule.span):
             body = fields.first(record, rule.body)
-            if body is not None and body.mem_id not in found and _is_signed(record, rule):
+            if body is None or body.mem_id in found or (taken and fields.is_within(body, taken)):
+                continue
+            if _is_signed(record, rule):
                 innermost[body.mem_id] = Located(rule, record, body)
                 if rule.opening:
                     break
@@ -63,9 +67,13 @@ class PostReader:
         self.signatures = signatures
 
     def read(self, located: list[Located]) -> list[Post]:
-        records = frozenset(part.mem_id for entry in located for part in entry.record)
-        posts = (self._post(entry, records) for entry in located)
-        return [post for post in posts if post is not None]
+        marked = [entry for entry in located if entry.body.tag != "script"]
+        records = frozenset(part.mem_id for entry in marked for part in entry.record)
+        posts = [post for entry in marked if (post := self._post(entry, records)) is not None]
+        if not any(entry.rule.schema_org for entry in located):
+            return posts
+        schema_org.fill(posts, self.document, self.dates)
+        return posts or schema_org.stated_posts(self.document, self.dates)
 
     def _resolve(self, href: str | None) -> str | None:
         url = self.document.link(href)

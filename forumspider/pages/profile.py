@@ -73,6 +73,9 @@ class PostRule(_Rule, frozen=True, kw_only=True):
     reply_to: str | Field | None = None
     reactions: Count | None = None
     edit_note: str | None = None
+    schema_org: bool = False
+    """The page's schema.org data fills in an author or an exact time that the markup lacks.
+    If `body` is a JSON-LD script, the posts themselves are those that the data states."""
     opening: bool = False
     """The rule is for an opening post with its own markup, so it takes one record a page."""
 

@@ -49,7 +49,7 @@ class ProfileReader:
             return Page("other", url, key)
         rows = RowReader(document, self.identity, self.dates)
         trail = rows.named_boards(fields.every([root], profile.breadcrumb))
-        page = Page("thread", url, key, fields.value([root], profile.title), posts=posts)
+        page = Page("thread", url, key, _title(fields.value([root], profile.title), row), posts=posts)
         page.board = trail[-1] if trail else None
         if profile.tree and len(posts) == 1:
             posts[0].native_id, posts[0].url = key, url
@@ -98,13 +98,18 @@ class ProfileReader:
             url = self.identity.link(document, anchor.attrs.get("href"))
             return url if url and belongs(url) and not fields.is_within(anchor, records) else None
 
-        anchors = document.tree.css(selector) if selector else []
-        if not anchors:
-            if selector and whole:
-                return []
-            anchors = document.tree.css(_EVERY_LINK)
-        declared = document.tree.css("link[rel~=next]")
-        return pager_links(self._url(document), declared + anchors, address)
+        here, declared = self._url(document), document.tree.css("link[rel~=next]")
+        if selector:
+            found = pager_links(here, declared + document.tree.css(selector), address)
+            if found or whole:
+                return found
+        return pager_links(here, declared + document.tree.css(_EVERY_LINK), address)
 
     def _url(self, document: Document) -> str:
         return without_fragment(self.identity.clean(document.url))
+
+
+def _title(heading: str | None, row: ThreadRow | None) -> str | None:
+    """A heading may add a label, such as "Solved", to the title that the list gave whole."""
+    is_labelled = heading and row and row.title and heading.endswith(row.title)
+    return row.title if row and is_labelled else heading
