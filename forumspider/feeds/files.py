@@ -28,7 +28,8 @@ def keep_earlier(path: Path) -> Path | None:
 
 
 def _holds_something(path: Path) -> bool:
-    return path.is_file() and path.stat().st_size > 0 and not path.is_relative_to("/dev")
+    is_stream = path.parent in (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
+    return not is_stream and path.is_file() and path.stat().st_size > 0
 
 
 class KeepingFileStorage(FileFeedStorage):

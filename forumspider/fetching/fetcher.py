@@ -10,6 +10,7 @@ from twisted.python.failure import Failure
 from forumspider.failures import CrawlError, Outcome, PageError
 from forumspider.fetching.answers import WallError, document_from
 from forumspider.fetching.downloader import host_for
+from forumspider.fetching.echoes import Echoes
 from forumspider.fetching.errors import download_error
 from forumspider.fetching.guest import guest_at, request_for
 from forumspider.fetching.notices import Kind
@@ -38,7 +39,10 @@ class Fetcher:
         self._crawler = crawler
         self._witness: Route | None = None
         self._asking = asyncio.Lock()
+        self._witness_source = ""
         self._failures = self._walls = 0
+        self._patience = self._echo_patience = FAILURES_IN_A_ROW
+        self._echoes = Echoes()
         self._left: CrawlError | None = None
 
     def set_rate(self, rate: float) -> None:
@@ -50,9 +54,13 @@ class Fetcher:
         except PageError as error:
             self._count(error)
             raise
-        self._witness = self._witness or route
+        if self._witness is None:
+            self._witness, self._witness_source = route, document.text
         self.guest.answered = True
-        self._failures = self._walls = 0
+        self._failures, self._walls, self._patience = 0, 0, FAILURES_IN_A_ROW
+        self._echoes.hear(route.url, document)
+        if self._echoes.run + 1 >= self._echo_patience:
+            await self._check_echo(self._witness)
         return document
 
     async def _judged(self, route: Route) -> Document:
@@ -67,11 +75,8 @@ class Fetcher:
                 return error.document
             raise
         except PageError as error:
-            self._failures += error.status not in (404, 410)
-            if self._witness is None and self._failures >= HOPELESS_RUN:
-                raise self._leave(error) from error
-            if self._failures >= FAILURES_IN_A_ROW:
-                await self._check_site()
+            if _may_be_the_sites(error):
+                await self._met_failure(error)
             raise
 
     async def _get(self, route: Route, tries: int = THROTTLED_TRIES) -> Document:
@@ -97,21 +102,38 @@ class Fetcher:
         host_for(self._crawler, request).pause(None, self.guest.rate)
         return await self._get(route, tries - 1)
 
+    async def _met_failure(self, error: PageError) -> None:
+        self._failures += 1
+        if self._witness is None and self._failures >= HOPELESS_RUN:
+            raise self._leave(error) from error
+        if self._witness and self._failures >= self._patience:
+            self._patience *= 2
+            await self._check_site(self._witness)
+
     async def _met_wall(self, error: WallError) -> None:
         self._walls += 1
         if self._witness is None or self._walls >= HOPELESS_RUN:
             raise self._leave(error) from error
-        self._failures = FAILURES_IN_A_ROW
-        await self._check_site()
+        await self._check_site(self._witness)
 
-    async def _check_site(self) -> None:
+    async def _check_site(self, witness: Route) -> None:
         async with self._asking:
-            if self._witness is None or self._failures < FAILURES_IN_A_ROW:
-                return
-            failure = await self._trouble_with(self._witness)
+            failure = await self._trouble_with(witness)
             if failure and not (isinstance(failure, WallError) and failure.document):
                 raise self._leave(failure) from failure
-            self._failures = 0
+
+    async def _check_echo(self, witness: Route) -> None:
+        self._echo_patience *= 2
+        if self._echoes.matches(self._witness_source):
+            return  # An application's shell, or error pages that lead back to the front.
+        try:
+            document = await self._get(witness)
+        except PageError:
+            return
+        if self._echoes.matches(document.text):
+            asks_login = document.tree.css_first("input[type=password]")
+            outcome = Outcome.LOGIN_NEEDED if asks_login else Outcome.UNREACHABLE
+            raise self._leave(PageError(witness.url, "one notice at every address", None, outcome))
 
     async def _says_the_same_elsewhere(self, error: WallError) -> bool:
         assert error.document is not None
@@ -145,3 +167,10 @@ class Fetcher:
         crawler.signals.send_catch_log(
             signals.spider_error, failure=failure, response=None, spider=crawler.spider
         )
+
+
+def _may_be_the_sites(error: PageError) -> bool:
+    """Not so for a missing page, or one that we refused ourselves."""
+    if error.status is None:
+        return error.outcome is Outcome.UNREACHABLE
+    return error.status >= 400 and error.status not in (404, 410)

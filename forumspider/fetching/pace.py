@@ -9,6 +9,7 @@ MARGIN = 1.2
 CALM_RUN = 200
 """Good answers in a row after which a slowed pace eases a little."""
 MAX_STRAIN = 8
+MAX_LATENESS = 0.05
 
 
 @dataclass
@@ -23,6 +24,7 @@ class Pace:
     _last_start: float = -math.inf
     _usual_gap: float = 0
     _latency: float = 0
+    _last_latency: float = 0
     _strain: float = 1
     _slowed_gap: float = 0
     _least_slowed_gap: float = 0
@@ -39,7 +41,10 @@ class Pace:
         return max(asked, min(needed, self.max_delay))
 
     def next_start(self, rate: float | None = None) -> float:
-        return max(self.paused_until, self._last_start + self.gap(rate))
+        gap = self.gap(rate)
+        # The last request may have reached the host late, having had to connect first.
+        lateness = min(self._last_latency, gap * MAX_LATENESS)
+        return max(self.paused_until, self._last_start + lateness + gap)
 
     def started(self, now: float) -> None:
         # An idle spell says nothing of the pace, so a long gap counts as a short one.
@@ -48,6 +53,7 @@ class Pace:
         self._last_start = now
 
     def answered(self, latency: float) -> None:
+        self._last_latency = latency
         self._latency = (self._latency + latency) / 2
         self._strain = max(1, self._strain * 0.7)
         self._good_run += 1

@@ -1,18 +1,21 @@
 """Writes pages to the store in batches and in order, and then their posts to the feeds."""
 
 import asyncio
+import logging
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Self, TypeVar
 
 from scrapy.crawler import Crawler
 
-from forumspider.failures import CrawlError
+from forumspider.failures import CrawlError, Outcome
 from forumspider.feeds.announcer import Announcer
 from forumspider.store import open_store
 from forumspider.store.feed import FeedRecord
 from forumspider.store.protocols import Store
 from forumspider.visits.ports import PageItem
+
+logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -61,10 +64,6 @@ class StorePipeline:
             self._timer = asyncio.create_task(self._flush_soon())
         return item
 
-    async def ask(self, query: Callable[[Store], T]) -> T:
-        await self.flush()
-        return await self._call(query)
-
     async def flush(self) -> None:
         """Returns once all that was queued is stored."""
         if self._queue or self._writing.locked():
@@ -88,12 +87,19 @@ class StorePipeline:
             if self.failure or not items:
                 return
             try:
-                await self.announcer.announce(await self._call(lambda store: _write(store, items)))
+                await self.announcer.announce(await self.call(lambda store: _write(store, items)))
             except CrawlError as error:
-                self.failure = error
-                self._on_failure()
+                self._fail(error)
+            except Exception as error:
+                logger.debug("Storing failed.", exc_info=True)
+                message = f"Storing failed ({error!r}): run again with -L DEBUG, and report it."
+                self._fail(CrawlError(Outcome.STORE_FAILURE, message))
 
-    async def _call(self, work: Callable[[Store], T]) -> T:
+    def _fail(self, error: CrawlError) -> None:
+        self.failure = error
+        self._on_failure()
+
+    async def call(self, work: Callable[[Store], T]) -> T:
         # SQLite stays on the loop: in a thread it would only fight for the GIL.
         return await asyncio.to_thread(work, self.store) if self.store.remote else work(self.store)
 

@@ -125,7 +125,7 @@ class VisitSpider(Spider):
             try:
                 await self._run_main()
             finally:
-                await pipeline.flush()
+                await self.memory.flush()
         except CrawlError as error:
             self._verdict.error = error
         except Exception:

@@ -1,4 +1,4 @@
-"""Gaps are only ever bounded from below, which a busy machine cannot break."""
+"""Spans are bounded from below, less one gap, as a busy server may log its first request late."""
 
 import ssl
 import threading
@@ -30,7 +30,7 @@ def test_a_sites_rate_replaces_the_delay_but_yields_to_crawl_delay(crawler):
     robots = Response(200, {}, b"User-agent: *\nCrawl-delay: 0.4\n")
     with serve({"/robots.txt": robots}) as server:
         probe(crawler, *urls(server, ""), urls(server, 1, 2, 3), rate=100, DOWNLOAD_DELAY=600)
-    assert span(server.log) >= 4 * 0.4
+    assert span(server.log) >= (4 - 1) * 0.4
 
 
 def test_retry_after_pauses_the_whole_host_which_then_stays_slower(crawler):

@@ -112,6 +112,22 @@ def test_a_site_that_turns_us_away_in_mid_crawl_is_left(crawler, answer, outcome
     assert not {f"/{number}" for number in range(3, 9)} & set(targets(server))
 
 
+@pytest.mark.parametrize(
+    ("notice", "outcome"),
+    [("Foorumi on suljettu", "UNREACHABLE"), ("Kirjaudu <input type=password>", "LOGIN_NEEDED")],
+)
+def test_a_notice_in_unknown_words_is_known_by_standing_at_every_address(crawler, notice, outcome):
+    def answer(request):
+        return page(f"{MENU * 20}<p>{notice}</p><p>Viite 7f{request.at}</p>")
+
+    answers = {"/": [page(), answer], **{f"/{number}": answer for number in range(5)}}
+    with serve(answers) as server:
+        results = probe(crawler, *urls(server, "", *range(5)))
+        assert [(r.kind, r.outcome) for r in results[3:]] == [("left", outcome)] * 3
+        server.fault = lambda request: page() if request.place else answer(request)
+        assert set(kinds(probe(crawler, *urls(server, "", *"abcd")))) == {"page"}
+
+
 def test_pages_that_fail_on_a_sound_site_fail_alone(crawler):
     answers = {f"/{number}": page(status=403) for number in range(7)} | {"/waf": CHALLENGE}
     with serve(answers) as server:
