@@ -65,7 +65,7 @@ DOWNLOADER_MIDDLEWARES_BASE = {
 RESPONSE_MAX_ACTIVE_SIZE = 0
 SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}
 
-ITEM_PIPELINES = {"forumspider.pipelines.store.StorePipeline": 800}
+ITEM_PIPELINES_BASE = {"forumspider.pipelines.store.StorePipeline": 800}
 
 EXTENSIONS_BASE = {
     "scrapy.extensions.corestats.CoreStats": 0,

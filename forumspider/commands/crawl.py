@@ -5,7 +5,10 @@ from argparse import Namespace
 from typing import TYPE_CHECKING, cast
 
 from scrapy.commands import crawl
+from scrapy.settings import default_settings
+from scrapy.utils.conf import arglist_to_dict
 
+from forumspider import settings
 from forumspider.commands._base import complain
 from forumspider.failures import Outcome
 
@@ -23,7 +26,7 @@ class Command(crawl.Command):
         return f"{self.short_desc()}. For example: crawl board_forum -a site=URL"
 
     def run(self, args: list[str], opts: Namespace) -> None:
-        if mistake := self._mistake(args):
+        if mistake := self._mistake(args, opts):
             complain(mistake)
             self.exitcode = int(Outcome.BAD_ARGUMENT)
             return
@@ -43,13 +46,22 @@ class Command(crawl.Command):
         ):
             complain(spider.message)
 
-    def _mistake(self, args: list[str]) -> str | None:
+    def _mistake(self, args: list[str], opts: Namespace) -> str | None:
         names = self._spider_names()
         if not args or (names and args[0] not in names):
             return f"Name a spider ({', '.join(names)}), as in: crawl board_forum -a site=URL"
         if len(args) > 1:
             return f"{args[1]!r} is not understood: give arguments as -a NAME=VALUE (-a site=URL)."
-        return None
+        return _bad_amount(arglist_to_dict(opts.set))
+
+
+def _bad_amount(given: dict[str, str]) -> str | None:
+    for name, value in given.items():
+        default = getattr(settings, name, getattr(default_settings, name, None))
+        is_amount = type(default) in (int, float) and not name.endswith("_ENABLED")
+        if is_amount and not value.strip().replace(".", "", 1).isdecimal():
+            return f"-s {name}={value} is not understood: give a number, 0 or more."
+    return None
 
 
 def _spare_the_collector() -> None:

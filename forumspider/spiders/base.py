@@ -154,7 +154,7 @@ class VisitSpider(Spider):
         self._stopped = True
 
     def closed(self, reason: str) -> None:
-        if self._verdict.crashed:
+        if self._verdict.crashed or reason == "start_error":
             return
         self.outcome, self.message = self._verdict.outcome, self._verdict.message
         self.crawler.stats.set_value("forum/outcome", self.outcome.name.lower())

@@ -55,6 +55,7 @@ def test_a_crawl_from_any_folder_says_where_it_stored_what(crawler, server):
         (["board_forum"], "site"),
         (["board_forum", "127.0.0.1"], "-a site="),
         (["board_forum", "-a", "site=127.0.0.1", "-a", "snice=2020"], "snice"),
+        (["board_forum", "-a", "site=127.0.0.1", "-s", "DOWNLOAD_DELAY=0,5"], "give a number"),
     ],
 )
 def test_a_mistake_gets_one_sentence_and_leaves_the_feed_alone(crawler, words, cause):
@@ -209,3 +210,8 @@ def test_the_feed_is_written_while_the_crawl_runs(crawler, server):
     server.fault = wait_for_the_feed
     crawl(crawler, server, "-o", feed, "-s", "CONCURRENT_REQUESTS_PER_DOMAIN=1")
     assert seen
+
+
+def test_a_crash_is_never_a_success(crawler, server):
+    no_store = json.dumps({"forumspider.pipelines.store.StorePipeline": None})
+    assert crawler.crawl(server.url, settings={"ITEM_PIPELINES": no_store}).code == 1
