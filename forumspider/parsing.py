@@ -3,11 +3,17 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from forumspider.learning.single_page import learn_page
+from msgspec.structs import replace
+from w3lib.encoding import html_to_unicode
+
+from forumspider.corrections.applying import for_page
+from forumspider.corrections.file import LEARN, corrections_in
+from forumspider.engines.page_choice import choose_for_page
+from forumspider.engines.reading import Reading
 from forumspider.pages import records
+from forumspider.pages.dates import DateReader
 from forumspider.pages.document import Document
-from forumspider.pages.profile import Profile
-from forumspider.pages.profile_reader import ProfileReader
+from forumspider.pages.nesting import excess
 
 
 @dataclass
@@ -53,17 +59,39 @@ class ParsedPage:
     posts: list[Post] = field(default_factory=list)
 
 
-def parse_page(html: str, url: str, fetched_at: datetime | None = None) -> ParsedPage:
-    """Learn a profile from the page, and apply it. Relative times need `fetched_at`."""
-    document = Document(url, html, fetched_at)
-    return _public(read_page(document, learn_page(document)))
+def parse_page(
+    html: str | bytes, url: str, fetched_at: datetime | None = None, profile: str | None = None
+) -> ParsedPage:
+    """Choose or learn a profile for the page, and apply it.
+
+    Relative times need `fetched_at`; one with no offset is taken to be on the forum's clock.
+    `profile` is "learn", to ignore the shipped profiles, or the text of a profile file, in which
+    a mistake raises CrawlError.
+    """
+    text = html if isinstance(html, str) else html_to_unicode(None, html)[1]
+    if excess(text):
+        return ParsedPage("other", url)
+    if fetched_at is None or fetched_at.tzinfo is not None:
+        return _public(choose_reading(Document(url, text, fetched_at), profile).page)
+    # Such a time is no evidence of the zone, so it is kept from the learning.
+    reading = choose_reading(Document(url, text), profile)
+    _read_by_own_clock(reading, fetched_at)
+    return _public(reading.page)
 
 
-def read_page(document: Document, profile: Profile) -> records.Page:
-    """Read a page of unknown type."""
-    reader = ProfileReader(profile)
-    page = reader.read_thread(document)
-    return page if page.posts else reader.read_list(document)
+def _read_by_own_clock(reading: Reading, now: datetime) -> None:
+    """Gives a time, with no offset, to each post that says "yesterday" or "3 hours ago"."""
+    dates = DateReader(reading.profile.dates, "UTC")
+    for post in reading.page.posts:
+        if post.time is None and (time := dates.read(post.time_text or "", now)):
+            post.time = replace(time, at=time.at.replace(tzinfo=None))
+
+
+def choose_reading(document: Document, profile: str | None = None) -> Reading:
+    """The page as `parse_page` reads it, with the profile and the reasons for it."""
+    if (corrections := corrections_in(profile)) is not None:
+        return for_page(corrections, document)
+    return choose_for_page(document, learn=profile == LEARN)
 
 
 def _public(page: records.Page) -> ParsedPage:

@@ -55,6 +55,21 @@ def _is_signed(record: fields.Record, rule: PostRule) -> bool:
     return not marks or any(fields.first(record, selector) is not None for selector in marks)
 
 
+def _reactions(record: fields.Record, rule: PostRule) -> int | None:
+    if rule.reactions is None or not (tallies := fields.every(record, rule.reactions.selector)):
+        return None
+    if not rule.reactors:
+        counts = [fields.count([tally], rule.reactions) for tally in tallies]
+        return None if None in counts else sum(filter(None, counts))
+    names = fields.every(tallies, rule.reactors)
+    # A name may hold a number too.
+    return len(names) + _sum_of_numbers(tallies) - _sum_of_numbers(names)
+
+
+def _sum_of_numbers(nodes: list[LexborNode]) -> int:
+    return sum(number or 0 for node in nodes for number in fields.numbers(fields.spaced_text(node)))
+
+
 class PostReader:
     def __init__(
         self,
@@ -102,7 +117,7 @@ class PostReader:
             time=time,
             time_text=time_text or None,
             reply_to=fields.value(record, rule.reply_to),
-            reactions=fields.count(record, rule.reactions),
+            reactions=_reactions(record, rule),
             edit_note=fields.value(record, rule.edit_note) or edit_note,
         )
 

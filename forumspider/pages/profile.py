@@ -72,6 +72,9 @@ class PostRule(_Rule, frozen=True, kw_only=True):
     attachments: str | None = None
     reply_to: str | Field | None = None
     reactions: Count | None = None
+    """Every match is added up, since each kind of reaction may have its own count."""
+    reactors: str | None = None
+    """Names within `reactions`, each of which counts one, as in "Ann, Bo and 3 others"."""
     edit_note: str | None = None
     schema_org: bool = False
     """The page's schema.org data fills in an author or an exact time that the markup lacks.

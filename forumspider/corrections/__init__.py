@@ -1,0 +1,1 @@
+"""A profile file that a user wrote or corrected."""

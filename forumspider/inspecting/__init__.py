@@ -1,0 +1,1 @@
+"""What the crawler sees on a page, and why."""
