@@ -20,6 +20,10 @@ class ListState(Struct, frozen=True, omit_defaults=True):
     """The visit that made that pass."""
     unsorted: bool = False
     """It is not sorted by last reply, so a change may lie on any page."""
+    first_ordinary_page: int = 1
+    """The pages before it may hold nothing but pinned rows."""
+    floor: Moment | None = None
+    """The time on the first page's last row."""
     cut: bool = False
     """It was left at `since`."""
 

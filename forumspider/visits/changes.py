@@ -92,8 +92,3 @@ def ordered_tail(times: Sequence[Moment | None]) -> int:
     dated = [(index, time) for index, time in enumerate(times) if time]
     rises = [index for (_, above), (index, below) in pairwise(dated) if is_later(below, above)]
     return rises[-1] if rises else 0
-
-
-def rises(times: Sequence[Moment | None]) -> int:
-    """How many rows are newer than the row above them."""
-    return sum(is_later(below, above) for above, below in pairwise(filter(None, times)))

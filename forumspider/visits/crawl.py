@@ -5,13 +5,15 @@ from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from functools import partial
 
+from msgspec.structs import replace
+
 from forumspider.pages.records import BoardRow, ThreadRow
-from forumspider.store.records import BoardRecord, ListState, ThreadRecord
+from forumspider.store.records import BoardRecord, ThreadRecord
 from forumspider.visits.backlog import Backlog, Job
 from forumspider.visits.context import Context
 from forumspider.visits.fetching import Stopped
 from forumspider.visits.frontier import Word
-from forumspider.visits.listing import ListUpdater
+from forumspider.visits.lists import ListUpdater
 from forumspider.visits.scope import OUTSIDE_BOARDS
 from forumspider.visits.sightings import Sightings, sweep
 from forumspider.visits.survey import Survey
@@ -125,7 +127,7 @@ class BoardCrawl:
             self._walks += 1
             self._list_work.put_nowait(partial(self._lists.update_board, board))
         elif board.owed and self._survey.is_mirrored(board):
-            state = ListState(settled=self._ledger.visit, unsorted=board.paging.unsorted)
+            state = replace(board.paging, settled=self._ledger.visit, resume=None)
             row = self._survey.rows.get(board.id)
             self._list_work.put_nowait(partial(self._lists.settle, board, state, row))
 

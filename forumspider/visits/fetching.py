@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
+from weakref import WeakSet
 
 from forumspider.failures import PageError
 from forumspider.pages.document import Document
@@ -23,6 +24,7 @@ class Fetcher:
         self._fetch, self._report = ports.fetch, report
         self._slots = asyncio.Semaphore(ports.width)
         self._kept: dict[Route, Document] = {}
+        self._once_kept: WeakSet[Document] = WeakSet()
         self.stopped = False
 
     @property
@@ -37,6 +39,7 @@ class Fetcher:
 
     def keep(self, route: Route, document: Document) -> None:
         self._kept[route] = document
+        self._once_kept.add(document)
         if not route.steps:
             self._kept.setdefault(Route(document.url, (), route.session), document)
 
@@ -47,6 +50,10 @@ class Fetcher:
             return await self._download(route)
         self._kept = {key: kept for key, kept in self._kept.items() if kept is not document}
         return document
+
+    def was_kept(self, document: Document) -> bool:
+        """If so, it may be older than the row that led to it."""
+        return document in self._once_kept
 
     def check(self) -> None:
         if self.stopped:
@@ -66,6 +73,9 @@ class Pager:
         self._fetcher = fetcher
         self._tried = {hash(first)}
         self._rank = 0
+
+    def has_tried(self, route: Route) -> bool:
+        return hash(route) in self._tried
 
     async def candidates(self, routes: Sequence[Route]) -> AsyncIterator[tuple[Route, Document]]:
         """The caller leaves off at the right one, whose rank is then tried first on later pages.

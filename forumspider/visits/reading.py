@@ -38,7 +38,7 @@ class Reading:
         """Some of the thread's pages were not fetched, since their posts are stored."""
         self._seen: set[str] = set()
         self._marks: list[PageMark] = []
-        self._is_last_author = False
+        self._is_last_author = self._ends_on_kept_page = False
         self._failure: PageError | None = None
         self._kept: Kept | None = None
 
@@ -52,6 +52,14 @@ class Reading:
         if self.stated is None:
             return self.pages > 1 and self.keeper.has_gap
         return self.pages > 1 and self.stated + self.late - self.found > self._thread.shortfall
+
+    @property
+    def may_be_behind(self) -> bool:
+        """Its last page may have come cut short, or have been fetched before the last reply."""
+        if self._holds_listed_last_post():
+            return False
+        older = is_later(self.row.listing.last_at, self.last_at) or not self._is_last_author
+        return self.shortfall > self._thread.shortfall or (self._ends_on_kept_page and older)
 
     async def resume(self) -> tuple[Route, Document, Page] | None:
         """The last marked page that joins up. Marks thin out, so stepping back is quick."""
@@ -184,6 +192,7 @@ class Reading:
             mark = PageMark(route, self.found, repeats, post_mark(fresh[0]), self.keeper.position)
             self._marks = _thinned([*self._marks, mark])
         self.read_at = self._context.time_of(document)
+        self._ends_on_kept_page = self._context.fetcher.was_kept(document)
         self._kept = await self.keeper.keep(fresh, page.url, self.read_at)
         self.pages += 1
         self.found += len(fresh)

@@ -134,35 +134,48 @@ class ThreadUpdater:
         return outside and await self._skipped(thread)
 
     async def _checked(self, thread: ThreadRecord, reading: Reading) -> Reading:
-        """Read it once more, from the top, if that may find what its count says is missing."""
-        short = reading.shortfall > thread.shortfall
+        """Read it once more, from the top, if that may find what its row says is missing."""
+        short, first = reading.shortfall > thread.shortfall, reading.first_document
         if reading.cut_off is not None and (short or reading.stated is None):
-            await reading.flush()
-            # So small a shortfall, so many times, is that of a count gone stale.
-            if short and (reading.shortfall > 2 or thread.strikes < STRIKES):
-                thread.strikes += 1
-                raise reading.cut_off
-            await self._first_page(reading)  # A wall would stand before this page too.
-        first = reading.first_document
+            await self._check_end(thread, reading, reading.cut_off)
         reconsidered = short and first is not None and self._reconsider(first, reading.row)
-        if not (reconsidered or reading.may_have_slipped or (short and reading.left_out)):
+        if reconsidered and first is not None:
+            self._context.fetcher.keep(thread.route, first)
+        elif not (
+            reading.may_have_slipped or reading.may_be_behind or (short and reading.left_out)
+        ):
             return reading
         await reading.flush()
-        if first is not None and reading.pages == 1 and not reading.left_out:
-            self._context.fetcher.keep(thread.route, first)
-        thread.whole = True
-        again = Reading(self._context, thread)
-        document, page = await self._first_page(again)
-        again.keeper.extracts_anew = reconsidered
-        await again.keeper.load()
-        await again.read_on(thread.route, document, page)
-        await again.read_parts(page)
-        if first is None and again.shortfall and self._reconsider(document, again.row):
-            return await self._checked(thread, again)
+        again = await self._read_again(thread, extracts_anew=reconsidered)
         if again.cut_off is not None and again.found < reading.found:
             await again.flush()
             raise again.cut_off
+        # A resumed reading had no first page to show to the reader.
+        top = again.first_document
+        if first is None and top and again.shortfall and self._reconsider(top, again.row):
+            await again.flush()
+            self._context.fetcher.keep(thread.route, top)
+            return await self._read_again(thread, extracts_anew=True)
         return again
+
+    async def _check_end(self, thread: ThreadRecord, reading: Reading, error: PageError) -> None:
+        """Raises unless the page that could not be read seems to lie past the thread's end."""
+        await reading.flush()
+        # So small a shortfall, so many times, is that of a count gone stale.
+        if reading.shortfall > 2 or (reading.shortfall and thread.strikes < STRIKES):
+            thread.strikes += 1
+            raise error
+        await self._first_page(reading)  # A wall would stand before this page too.
+
+    async def _read_again(self, thread: ThreadRecord, extracts_anew: bool) -> Reading:
+        thread.whole = True
+        reading = Reading(self._context, thread)
+        document, page = await self._first_page(reading)
+        reading.keeper.extracts_anew = extracts_anew
+        await reading.keeper.load()
+        await reading.read_on(thread.route, document, page)
+        await reading.read_parts(page)
+        return reading
 
     async def _close(self, thread: ThreadRecord, reading: Reading) -> None:
         shortfall, listing = reading.shortfall, reading.row.listing
