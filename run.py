@@ -68,7 +68,7 @@ def step(*command: str | Path) -> None:
 
 def become(module: list[str]) -> int:
     """Replaces this process, so that signals and the exit code are the command's own."""
-    command = [str(PYTHON), "-m", *module]
+    command = [str(PYTHON), "-P", "-m", *module]
     if os.name == "nt":
         return subprocess.call(command)
     return os.execv(PYTHON, command)

@@ -6,10 +6,13 @@ from dataclasses import dataclass
 SLOWDOWN = 1.5
 """The first refusal makes the gap at least this many times what it was."""
 MARGIN = 1.2
+"""On the gap that a pause suggests."""
 CALM_RUN = 200
 """Good answers in a row after which a slowed pace eases a little."""
 MAX_STRAIN = 8
+MAX_CAUTION = 64
 MAX_LATENESS = 0.05
+"""Of a gap."""
 
 
 @dataclass
@@ -28,6 +31,7 @@ class Pace:
     _strain: float = 1
     _slowed_gap: float = 0
     _least_slowed_gap: float = 0
+    _caution: float = 1
     _good_run: int = 0
 
     def asked_gap(self, rate: float | None = None) -> float:
@@ -35,7 +39,7 @@ class Pace:
 
     def gap(self, rate: float | None = None) -> float:
         asked = self.asked_gap(rate)
-        needed = max(asked * self._strain, self._slowed_gap)
+        needed = max(asked * self._strain, self._slowed_gap * self._caution)
         if self.concurrency and not rate:
             needed = max(needed, self._latency / self.concurrency)
         return max(asked, min(needed, self.max_delay))
@@ -56,6 +60,7 @@ class Pace:
         self._last_latency = latency
         self._latency = (self._latency + latency) / 2
         self._strain = max(1, self._strain * 0.7)
+        self._caution = max(1, self._caution * 0.99)
         self._good_run += 1
         if self._good_run % CALM_RUN == 0:
             self._slowed_gap = max(self._least_slowed_gap, self._slowed_gap * 0.9)
@@ -78,6 +83,8 @@ class Pace:
             self._least_slowed_gap,
             # Spread over the requests that earned it, the pause would not have been needed.
             MARGIN * (asked + pause / min(max(run, 20), 60)),
-            # The sooner the host refuses again, the further off we are.
-            self._slowed_gap * (1 + 1 / run),
+            self._slowed_gap,
         )
+        # The sooner the host refuses again, the further off we are. This part wears off, or a
+        # host that refuses a few requests at any pace would bring the crawl to a halt.
+        self._caution = min(MAX_CAUTION, self._caution * (1 + 1 / run))

@@ -1,5 +1,7 @@
 import random
 
+import pytest
+
 from forumspider.fetching.pace import Pace
 
 
@@ -43,10 +45,25 @@ def test_the_pace_settles_under_a_limit_of_sixty_a_minute():
     assert now < 15 * 60
 
 
-def test_stray_refusals_do_not_bring_a_long_crawl_to_a_halt():
-    pace, now, chance = Pace(delay=1), 0.0, random.Random(1)
-    for _ in range(100_000):
+def test_the_pace_finds_a_limit_that_the_pauses_understate():
+    pace, now, last, refusals = Pace(delay=1), 0.0, -10, 0
+    for _ in range(1000):
         now = max(now, pace.next_start())
         pace.started(now)
-        pace.refused(now, 5) if chance.random() < 0.001 else pace.answered(0.1)
-    assert 1 < pace.gap() < 3
+        if now - last < 5:
+            refusals += 1
+            pace.refused(now, 1)
+        else:
+            last = now
+            pace.answered(0.1)
+    assert refusals < 100
+
+
+@pytest.mark.parametrize("share", [0.001, 0.04])
+def test_refusals_at_any_pace_do_not_bring_a_long_crawl_to_a_halt(share):
+    pace, now, chance = Pace(delay=1), 0.0, random.Random(1)
+    for _ in range(20_000):
+        now = max(now, pace.next_start())
+        pace.started(now)
+        pace.refused(now, 5) if chance.random() < share else pace.answered(0.1)
+    assert 1.5 < now / 20_000 < pace.max_delay / 10
