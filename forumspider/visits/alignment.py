@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from forumspider.pages.moment import Moment
 from forumspider.pages.records import Body, Post, Quote
-from forumspider.store.records import PostRecord
+from forumspider.store.records import PostRecord, SiteRecord
 from forumspider.visits.changes import is_later, same_time
 
 _END = 30
@@ -53,8 +53,8 @@ def _ends(body: Body) -> tuple[int, int]:
 class Alignment:
     """A thread's stored posts, each of which at most one post of a reading can match."""
 
-    def __init__(self, edition: int) -> None:
-        self._edition = edition
+    def __init__(self, site: SiteRecord) -> None:
+        self._site = site
         self.stored: dict[str, Stored] = {}
         self._by_native_id: dict[str, Stored] = {}
         self._by_content: defaultdict[int, list[Stored]] = defaultdict(list)
@@ -125,12 +125,12 @@ class Alignment:
 
     def _id_holds(self, post: Post, stored: Stored) -> bool:
         """Another reader may give the same id another meaning."""
-        if stored.edition == self._edition or stored.content == content_of(post.body):
+        if stored.edition == self._site.edition or stored.content == content_of(post.body):
             return True
         return post.author == stored.author or _share_a_time(post, stored)
 
     def _may_be(self, post: Post, stored: Stored) -> bool:
-        both_have_ids = post.native_id and stored.native_id and stored.edition == self._edition
+        both_have_ids = post.native_id and stored.native_id and stored.edition == self._site.edition
         return not stored.matched and not both_have_ids
 
     def _agrees(self, post: Post, stored: Stored, after: int) -> bool:
@@ -138,7 +138,7 @@ class Alignment:
         if author and time:
             return True
         is_next = stored is self._following(after)
-        if stored.edition != self._edition:
+        if stored.edition != self._site.edition:
             return is_next
         # A member's name may change.
         return is_next and _share_a_time(post, stored) and len(post.body.text) > _END
@@ -156,7 +156,7 @@ class Alignment:
                 ends[0] == stored.ends[0] or ends[1] == stored.ends[1],
                 below is not None and len(gap) == 1,
             )
-            if stored.edition != self._edition:
+            if stored.edition != self._site.edition:
                 if sum(signs) + (stored is gap[0]) >= 2:
                     return stored
             elif signs[0] and same_time(post.time, stored.time) and any(signs[1:]):

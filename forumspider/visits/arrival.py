@@ -1,6 +1,7 @@
 """From an address to a site: which stored one it is, if any, and how to read it today."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -106,17 +107,26 @@ class Approach:
         try:
             document = await self._fetcher.peek(start)
         except PageError:
-            if site_key(start.url) == site_key(self._address):
+            if urlsplit(start.url)[:2] == urlsplit(self._address)[:2]:
                 raise
             return False
         if _host(document.url) != _host(start.url):
             return False
         page = reader.read_list(document)
         if page.threads or any(row.listing for row in page.boards):
-            return True
+            return reader.saved == site.reader or await self._reads_threads(reader, site)
         # A menu often outlasts the theme, so it is enough only where there never was more.
         boards = await self._ports.memory.recall(lambda state: state.boards(site.id))
         return bool(page.boards) and not any(one.listed and not one.parent_id for one in boards)
+
+    async def _reads_threads(self, reader: Reader, site: SiteRecord) -> bool:
+        """The start page taught the reader something. If threads differ too, it is a new theme."""
+        threads = await self._ports.memory.recall(lambda state: state.threads(site.id, limit=20))
+        for thread in [thread for thread in threads if thread.post_count][:_SAMPLE]:
+            with suppress(PageError):
+                if reader.read_thread(await self._fetcher.peek(thread.route)).posts:
+                    return True
+        return not any(thread.post_count for thread in threads)
 
     async def _moved_site(self, reader: Reader) -> SiteRecord | None:
         """A stored site that has these very threads, under another address."""

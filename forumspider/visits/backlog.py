@@ -9,6 +9,7 @@ from itertools import count
 from forumspider.store.records import ThreadRecord
 from forumspider.visits.context import Context
 
+FELL_SHORT = "fewer posts than the forum states"
 _ROOM = 200
 
 
@@ -59,11 +60,18 @@ class Backlog:
     def add(self, job: Job) -> None:
         """Only within `looking_up` or `owed`."""
         thread = job.thread
-        if thread.owed and thread.id not in self._in_hand and thread.id not in self.failed:
+        if thread.owed and thread.id not in self._in_hand and not self._must_wait(thread):
             self._in_hand[thread.id] = thread
             board = self._context.ledger.boards.get(thread.board_id)
             rank = self._context.frontier.rank(thread, board)
             self._queue.put_nowait((rank, next(self._order), job))
+
+    def _must_wait(self, thread: ThreadRecord) -> bool:
+        """Falling short is no failed reading, so it never makes a thread wait."""
+        failed_before = thread.failure not in (None, FELL_SHORT)
+        no_news = thread.noticed != self._context.ledger.visit
+        waits = failed_before and no_news and not self._context.frontier.retries
+        return waits or thread.id in self.failed
 
     async def next(self) -> Job:
         return (await self._queue.get())[2]

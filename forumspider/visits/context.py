@@ -6,6 +6,7 @@ from datetime import datetime
 
 from forumspider.pages.document import Document
 from forumspider.pages.reader import Reader
+from forumspider.pages.records import Page, ThreadRow
 from forumspider.visits.fetching import Fetcher
 from forumspider.visits.frontier import Frontier
 from forumspider.visits.ledger import Ledger
@@ -27,6 +28,28 @@ class Context:
     width: int
     sweep: int = 0
     """`SiteRecord.sweep` if this visit reads everything again, else 0."""
+
+    def read_list(self, document: Document) -> Page:
+        page = self.reader.read_list(document)
+        self.ledger.site.reader = self.reader.saved
+        return page
+
+    def read_thread(self, document: Document, row: ThreadRow | None = None) -> Page:
+        page = self.reader.read_thread(document, row)
+        self._note_lesson()
+        return page
+
+    def reconsider(self, document: Document, row: ThreadRow) -> bool:
+        found_more = self.reader.reconsider(document, row)
+        self._note_lesson()
+        return found_more
+
+    def _note_lesson(self) -> None:
+        """After it, the reader may extract the posts of earlier visits otherwise."""
+        site = self.ledger.site
+        if site.reader != self.reader.saved:
+            site.reader = self.reader.saved
+            site.edition += self.ledger.visit > 1
 
     def time_of(self, document: Document) -> datetime:
         return document.fetched_at or self.now()

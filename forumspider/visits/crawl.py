@@ -162,18 +162,12 @@ class BoardCrawl:
             self._context.fetcher.check()
             async with self._backlog.owed(after) as threads:
                 for thread in threads:
-                    if self._is_due(thread):
+                    if self._scope.reaches(self._tree.get(thread.board_id)):
                         self._backlog.add(Job(thread, untouched=self._is_untouched(thread)))
             if not threads:
                 break
             after = threads[-1].id
         await self._backlog.drained()
-
-    def _is_due(self, thread: ThreadRecord) -> bool:
-        waits = thread.failure and thread.noticed != self._ledger.visit
-        if waits and not self._context.frontier.retries:
-            return False
-        return self._scope.reaches(self._tree.get(thread.board_id))
 
     def _is_untouched(self, thread: ThreadRecord) -> bool:
         return thread.born == self._ledger.visit and len(thread.keys) == 1

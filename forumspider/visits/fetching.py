@@ -62,8 +62,13 @@ class Fetcher:
     async def _download(self, route: Route) -> Document:
         async with self._slots:
             self.check()
+            try:
+                document = await self._fetch(route)
+            except PageError:
+                self._report.pages += 1
+                raise
             self._report.pages += 1
-            return await self._fetch(route)
+            return document
 
 
 class Pager:

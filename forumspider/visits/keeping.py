@@ -33,7 +33,7 @@ class PostKeeper:
 
     def __init__(self, ledger: Ledger, thread: ThreadRecord, span: Span, report: Report) -> None:
         self._ledger, self._thread, self._span, self._report = ledger, thread, span, report
-        self.alignment = Alignment(ledger.site.edition)
+        self.alignment = Alignment(ledger.site)
         self.position = 0
         """That of the last post taken."""
         self.extracts_anew = False
@@ -193,6 +193,8 @@ class PostKeeper:
         if content_of(post.body) == content_of(record.body):
             return False
         if record.edition == self._ledger.site.edition and not self.extracts_anew:
+            return True
+        if post.edit_note and not record.edit_note:
             return True
         # Another reader draws the body's bounds elsewhere, but finds the same words within them.
         old, new = set(record.body.text.split()), set(post.body.text.split())

@@ -112,7 +112,7 @@ class ListPass:
     def _read(self, document: Document) -> Page:
         self._context.report.list_pages += 1
         self.current &= not self._context.fetcher.was_kept(document)
-        return self._context.reader.read_list(document)
+        return self._context.read_list(document)
 
     async def _take(self, route: Route, document: Document, page: Page) -> None:
         last = {row.key for row in self.page.threads[-1:] if not row.pinned}

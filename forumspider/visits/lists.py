@@ -167,7 +167,7 @@ class ListUpdater:
 
     async def _confirm_end(self, first: Route, blank: PageError) -> None:
         """A wall would stand before the first page too."""
-        page = self._context.reader.read_list(await self._context.fetcher.take(first))
+        page = self._context.read_list(await self._context.fetcher.take(first))
         if not page.threads:
             raise blank
 
@@ -208,4 +208,4 @@ class ListUpdater:
             document = rows and await self._context.fetcher.peek(rows[0].route)
         except PageError:
             return None
-        return self._context.reader.read_thread(document).board is not None if document else None
+        return self._context.read_thread(document).board is not None if document else None

@@ -72,7 +72,7 @@ class Reading:
                 if not is_missing(error):
                     raise
                 continue
-            page = self._context.reader.read_thread(document, self.row)
+            page = self._context.read_thread(document, self.row)
             if self._is_ours(page) and await self._joins(mark, page.posts, far=index >= 3):
                 self._marks, self.found, self.left_out = marks[:index], mark.before, True
                 self._seen.update(map(post_mark, page.posts[: mark.repeats]))
@@ -141,7 +141,7 @@ class Reading:
         except PageError as error:
             self._failure = self._failure if is_missing(error) else error
             return None
-        page = self._context.reader.read_thread(document, self.row)
+        page = self._context.read_thread(document, self.row)
         if not page.posts:
             self.cut_off = PageError(route.url, NO_POSTS)
             return None
@@ -155,7 +155,7 @@ class Reading:
         await self.flush()
         try:
             async for route, document in pager.candidates(page.next):
-                following = self._context.reader.read_thread(document, self.row)
+                following = self._context.read_thread(document, self.row)
                 if following.type != "thread":
                     self.cut_off = PageError(route.url, NO_POSTS)
                 elif self._is_ours(following) and (fresh := await self._fresh(following)):
@@ -197,7 +197,7 @@ class Reading:
         self.pages += 1
         self.found += len(fresh)
         self.last_at = fresh[-1].time
-        self._is_last_author = self.row.listing.last_author in (None, fresh[-1].author)
+        self._is_last_author = len({self.row.listing.last_author, fresh[-1].author} - {None}) < 2
         self.stated = page.total_posts or self.stated
         self.late += _written_after(fresh, self.row.listing)
         self._context.frontier.learn(self._thread, fresh)

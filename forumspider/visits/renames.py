@@ -42,7 +42,7 @@ class Renames:
             if is_missing(error):
                 return True
             raise
-        there = self._context.reader.read_thread(document)
+        there = self._context.read_thread(document)
         if not there.posts or there.key in new.keys:
             return True
         if opening_key(there.posts[0]) != opening_key(page.posts[0]):

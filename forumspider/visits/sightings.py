@@ -177,6 +177,8 @@ class Sightings:
             if not moved:
                 return False
         stub = _is_stub(listing, thread.listed) or _is_prefixed(row.title, thread.title)
+        if stub and listing.posts is None:
+            return False
         if not stub:
             _retitle(thread, row, news=True)
         just_seen = self._ledger.visit in (thread.noticed, thread.checked)

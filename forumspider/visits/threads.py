@@ -6,7 +6,7 @@ from forumspider.failures import PageError
 from forumspider.pages.document import Document
 from forumspider.pages.records import Listing, Page, ThreadRow
 from forumspider.store.records import ListState, ThreadRecord
-from forumspider.visits.backlog import Backlog, Job
+from forumspider.visits.backlog import FELL_SHORT, Backlog, Job
 from forumspider.visits.changes import differs
 from forumspider.visits.context import Context
 from forumspider.visits.fetching import is_missing
@@ -76,21 +76,12 @@ class ThreadUpdater:
         return reading
 
     async def _first_page(self, reading: Reading) -> tuple[Document, Page]:
-        reader, row = self._context.reader, reading.row
-        document = await self._context.fetcher.take(row.route)
-        page = reader.read_thread(document, row)
-        if not page.posts and self._reconsider(document, row):
-            page = reader.read_thread(document, row)
+        document = await self._context.fetcher.take(reading.row.route)
+        page = self._context.read_thread(document, reading.row)
         if not page.posts:
-            raise PageError(row.url, NO_POSTS)
+            raise PageError(reading.row.url, NO_POSTS)
         reading.first_document = document
         return document, page
-
-    def _reconsider(self, document: Document, row: ThreadRow) -> bool:
-        if not self._context.reader.reconsider(document, row):
-            return False
-        self._ledger.site.reader = self._context.reader.saved
-        return True
 
     async def _redirected(self, thread: ThreadRecord, document: Document, page: Page) -> bool:
         """A stub, an old slug or a merged thread leads to a thread with another key."""
@@ -138,7 +129,7 @@ class ThreadUpdater:
         short, first = reading.shortfall > thread.shortfall, reading.first_document
         if reading.cut_off is not None and (short or reading.stated is None):
             await self._check_end(thread, reading, reading.cut_off)
-        reconsidered = short and first is not None and self._reconsider(first, reading.row)
+        reconsidered = short and first is not None and self._context.reconsider(first, reading.row)
         if reconsidered and first is not None:
             self._context.fetcher.keep(thread.route, first)
         elif not (
@@ -152,7 +143,7 @@ class ThreadUpdater:
             raise again.cut_off
         # A resumed reading had no first page to show to the reader.
         top = again.first_document
-        if first is None and top and again.shortfall and self._reconsider(top, again.row):
+        if first is None and top and again.shortfall and self._context.reconsider(top, again.row):
             await again.flush()
             self._context.fetcher.keep(thread.route, top)
             return await self._read_again(thread, extracts_anew=True)
@@ -196,7 +187,7 @@ class ThreadUpdater:
         thread.whole, thread.strikes, thread.shortfall = False, int(doubtful), shortfall
         if doubtful:
             self._backlog.failed.add(thread.id)
-        thread.failure = "fewer posts than the forum states" if shortfall else None
+        thread.failure = FELL_SHORT if shortfall else None
         await reading.flush(last=True)
         self._report.threads += 1
         if shortfall:
