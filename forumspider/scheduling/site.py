@@ -211,9 +211,9 @@ class SiteScheduler:
             return last
         if not self._covered:
             return last + min(self._turn / checks.LIST_SHARE, DAY)  # Only to find new boards.
-        return self._when_worth_it(
-            self._home, self.state.home_pages**-0.5, last, LONGEST_HOME_TURNS * self._turn
-        )
+        pages = self.state.home_pages
+        longest = max(LONGEST_HOME_TURNS * self._turn, 2 * pages * HOUR / self.terms.budget)
+        return self._when_worth_it(self._home, 1 / sqrt(pages), last, longest)
 
     def _when_worth_it(
         self, activity: Activity, priority: float, last: float, longest: float

@@ -83,12 +83,14 @@ def findings_of(
     findings = Findings(posts, threads=tap.threads)
     if not tap.threads:
         findings.reread_pages = report.pages - report.list_pages
-    if poll.home and not report.failed:
+    if poll.home:
         changed = frontier.said(Word.CHANGED)
         # A board that is owed counts as changed, whether or not any page shows its row.
         told = changed & (frontier.with_rows | state.reported)
-        findings.reported = told | frontier.said(Word.UNCHANGED)
+        # A page that failed leaves its boards untold only for now.
+        kept = state.reported if report.failed else frozenset()
+        findings.reported = told | frontier.said(Word.UNCHANGED) | kept
         # A list of all threads on the home page brings posts with no word on their boards.
         findings.changed = changed | (tap.times.keys() - {poll.board})
-        findings.home_pages = None if posts else report.list_pages
+        findings.home_pages = None if posts or report.failed else report.list_pages
     return findings

@@ -156,8 +156,9 @@ def test_a_failing_site_backs_off_and_holds_up_no_other(crawler):
     assert sorted(bool(schedule.failure) for schedule in schedules(crawler)) == [False, True]
 
 
-def test_a_broken_thread_is_not_asked_for_at_every_poll(crawler):
-    site = small_site()
+@pytest.mark.parametrize("home", ["boards", "menu"])
+def test_a_broken_thread_is_not_asked_for_at_every_poll(crawler, home):
+    site = small_site(home=home)
     thread = next(iter(site.forum.threads.values()))
     broken = site.target("thread", thread)
     with Server(site) as server:
