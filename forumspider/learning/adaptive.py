@@ -1,5 +1,7 @@
 """A reader that checks each page against its profile, and learns again where that stops fitting."""
 
+from zlib import crc32
+
 import msgspec
 from msgspec.structs import replace
 from selectolax.lexbor import LexborNode
@@ -12,15 +14,13 @@ from forumspider.pages.profile_reader import ProfileReader
 from forumspider.pages.records import Page, ThreadRow
 from forumspider.routes import Route
 
-_MAX_RULES = 12
+_MAX_RULES, _MAX_NOT_ROWS = 12, 200
 
 
 class AdaptiveReader:
     def __init__(self, profile: Profile, timezone: str | None = None) -> None:
         self._timezone = timezone
         self._adopt(profile)
-        self._explained: set[str] = set()
-        """Kinds of link that were looked into, and are no rows."""
         self._lessons = self._fruitless = 0
         self._closings = Closings()
 
@@ -41,13 +41,14 @@ class AdaptiveReader:
 
     def read_list(self, document: Document) -> Page:
         page = self._reader.read_list(document)
-        strays = self._stray_kinds(document, page) - self._explained
+        strays = self._stray_kinds(document, page) - set(self.profile.not_rows)
         if strays and len(self.profile.threads) + len(self.profile.boards) < 2 * _MAX_RULES:
             from forumspider.learning.relearning import relearn_lists
 
             self._adopt(relearn_lists(self.profile, document))
             page = self._reader.read_list(document)
-            self._explained |= self._stray_kinds(document, page)
+            explained = {*self.profile.not_rows[:_MAX_NOT_ROWS], *self._stray_kinds(document, page)}
+            self._adopt(replace(self.profile, not_rows=tuple(sorted(explained))))
         return page
 
     def read_thread(self, document: Document, row: ThreadRow | None = None) -> Page:
@@ -103,4 +104,4 @@ def _kind(anchor: LexborNode) -> str:
         first_class = (node.attrs.get("class") or "").partition(" ")[0] if len(steps) < 5 else ""
         steps.append(f"{node.tag}.{first_class.rstrip('0123456789')}")
         node = node.parent
-    return "<".join(steps)
+    return f"{crc32('<'.join(steps).encode(errors='replace')):08x}"

@@ -62,10 +62,14 @@ class Descent:
 
 def _is_worth_following(found: LinkList, is_needed: bool) -> bool:
     """Until some list on the page leads anywhere, even bare links are worth a try."""
-    is_table = bool(found.times and found.counters)
+    is_table = bool(found.times and found.counters) and not (
+        len(found.entries) == 1 and found.is_vague
+    )
     if not is_table and (found.is_vague or not all(is_harmless(e.url) for e in found.entries)):
         return False
-    return is_needed or (found.score > 0.3 and (is_table or bool(found.counters and found.entries[1:])))
+    return is_needed or (
+        found.score > 0.3 and (is_table or bool(found.counters and found.entries[1:]))
+    )
 
 
 def clues_of(found: LinkList, entry: Entry) -> Clues:

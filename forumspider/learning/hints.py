@@ -17,6 +17,7 @@ NOT_BODY = _words(
 )
 ASIDE = _words(r"sidebar|widget|related|similar|recommend|suggest|footer|trending|popular|latest")
 AUTHOR = _words(r"author|user-?_?name|nick|poster|creator|pseudo|member|user|name")
+NAME = _words(r"author|user-?_?name|nick")
 NOT_AUTHOR = _words(
     r"rank|title|group|role|badge|status|location|from|count|signature|subject|level|edit|quot"
     r"|like|react|thank|flair|tag|categor"
@@ -45,11 +46,16 @@ FORUM_LINK = _words(
 )
 NOT_A_PAGE = _words(
     r"\.(?:rss|xml|atom|pdf|jpe?g|png|gif|zip|css|js)(?:$|\?)|feed|rss|\bcron|unread"
+    r"|toggle|refresh|fold_|switch|style|lang(?:uage)?=|sort"
 )
-SITE_PAGE = _words(r"[/=](?:log-?(?:in|out)|sign-?(?:in|out|up)|register|search|members?)(?:$|[/.&;?])")
+SITE_PAGE = _words(
+    r"[/=](?:log-?(?:in|out)|sign-?(?:in|out|up)|register|search|members?)(?:$|[/.&;?])"
+)
 FRONT_PAGE = _words(r"(?:index|default|forum|home)\.\w{2,4}\??$")
 TRAIL_MARK = _words(r"[»›>→/|·]|::")
-CONTENT_URL = _words(r"thread|topic|discussion|categor|/[tc]/|forum(?:display|s?/[^/]*\d|\.php\?f)")
+CONTENT_URL = _words(
+    r"thread|(?<!sub)topic|discussion|categor|/[tc]/|forum(?:display|s?/[^/]*\d|\.php\?f)"
+)
 _TITLE_WORDS = re.compile(r"[^/?&=]*(?:-[^/?&=-]+){2,}")
 
 

@@ -91,7 +91,9 @@ class LinkList:
         if "\\d+)" in self.pattern:
             return False
         own, search = {e.anchor.order for e in self.entries}, compiled(self.pattern).search
-        urls = (self.outline.document.link(a.href) for a in self.outline.anchors if a.order not in own)
+        urls = (
+            self.outline.document.link(a.href) for a in self.outline.anchors if a.order not in own
+        )
         return any(url and search(target_of(url)) and hints.SITE_PAGE.search(url) for url in urls)
 
     @cached_property

@@ -1,6 +1,6 @@
 """Find a post that has no siblings to compare it with: an only post, or one with its own markup."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from math import sqrt
 
 from forumspider.learning import hints
@@ -10,6 +10,7 @@ from forumspider.learning.post_fields import Clues, choose_author, choose_time
 from forumspider.learning.posts import PostTable, is_aside
 from forumspider.learning.slots import Table
 
+_BODIES, _FRAMES, _MAX_TRIMMINGS = 4, 3, 350
 _NEVER = HEADINGS | {"a", "body", "button", "form", "label", "li", "p", "pre", "code", "ul", "ol"}
 
 
@@ -18,9 +19,9 @@ def lone_post(
     clues: Clues,
     replies: Sequence[Node] = (),
     reply_body: Node | None = None,
-    chrome: Collection[str] = (),
+    floor: float = 0,
 ) -> PostTable | None:
-    """The post stands before `replies`. `chrome` holds texts that other threads show too."""
+    """The post stands before `replies`. One that cannot score `floor` is not worth framing."""
     end = replies[0].order if replies else len(outline.nodes)
     heading = main_heading(outline, clues.title)
     ranked = sorted(
@@ -32,11 +33,11 @@ def lone_post(
         reverse=True,
     )
     best: PostTable | None = None
-    for score, order in ranked[:6]:
+    for score, order in ranked[:_BODIES]:
         body = outline.nodes[order]
-        if (best and best.score >= score) or body.text in chrome or is_aside(body):
-            continue
-        if (table := _framed(outline, body, end, clues)) is not None:
+        if score < floor or (best and best.score >= score):
+            break
+        if not is_aside(body) and (table := _framed(outline, body, end, clues)) is not None:
             table.score *= score
             if best is None or table.score > best.score:
                 best = table
@@ -58,7 +59,7 @@ def _body_score(node: Node, heading: Node | None, reply_body: Node | None) -> fl
     if heading is None:
         return score
     return score * (
-        0.2 if node.end < heading.order else 1 / (1 + abs(node.order - heading.end) / 200)
+        0.1 if node.end < heading.order else 1 / (1 + abs(node.order - heading.end) / 200)
     )
 
 
@@ -66,16 +67,19 @@ def _framed(outline: Outline, body: Node, end: int, clues: Clues) -> PostTable |
     """The smallest frame around the body that also has a time and an author."""
     fallback, tried = None, 0
     for frame in (body, *body.ancestors()):
-        below = outline.nodes[frame.order : min(frame.end + 1, end)]
-        if frame.tag == "body" or tried == 4:
+        around = (
+            outline.nodes[frame.order : body.order]
+            + outline.nodes[body.end + 1 : min(frame.end + 1, end)]
+        )
+        if tried == _FRAMES or len(around) > _MAX_TRIMMINGS:
             break
-        if not any(node.dated and (frame is body or not body.holds(node)) for node in below):
+        if not (body.dates if frame is body else frame.dated or any(n.dated for n in around)):
             continue
         if frame.parent and frame.parent.size == frame.size and not frame.marks:
             continue
         tried += 1
         if table := _signed(outline, frame, body, end, clues):
-            distance = 1 / (1 + (len(below) - (body.end - body.order)) / 400)
+            distance = 1 / (1 + len(around) / 400)
             table.score = distance * (min(table.author.score / 6, 1) if table.author else 0.25)
             if table.author and table.author.score >= 4.5:
                 return table
@@ -84,15 +88,13 @@ def _framed(outline: Outline, body: Node, end: int, clues: Clues) -> PostTable |
 
 
 def _signed(outline: Outline, frame: Node, body: Node, end: int, clues: Clues) -> PostTable | None:
-    table = Table([(frame,)])
+    def is_trimming(node: Node) -> bool:
+        return node.order < end and (frame is body or node.parent is not body)
+
+    table = Table([(frame,)], is_trimming)
     slot = next((slot for slot in table.slots if slot.first is body), None)
-    table.slots = [
-        other
-        for other in table.slots
-        if other.first.order < end and (frame is body or not body.holds(other.first))
-    ]
     time = choose_time(table, outline.dates, [0])
     if slot is None or time is None:
         return None
-    author = choose_author(table, time[0], outline.dates, clues, slot)
+    author = choose_author(table, time[0], outline.dates, clues, None if frame is body else slot)
     return PostTable(table, [outline], slot, author, time[0], 1)

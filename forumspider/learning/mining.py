@@ -33,6 +33,21 @@ def regions(outline: Outline, wanted: Callable[[Node], bool]) -> list[list[Recor
     return found
 
 
+def around_namesakes(outline: Outline) -> Iterator[list[Record]]:
+    """Records found from the inside: a question and its answers may share only a body."""
+    bodies: defaultdict[tuple[str, tuple[str, ...]], list[Node]] = defaultdict(list)
+    for node in outline.nodes:
+        if node.flow > 20 and node.marks and node.tag in ("div", "article", "section", "td"):
+            bodies[node.tag, node.marks[:1]].append(node)
+    for frames in bodies.values():
+        while len(frames) > 1 and not all(frame.dates for frame in frames):
+            parents = [frame.parent for frame in frames if frame.parent]
+            is_apart = len({parent.order for parent in parents}) == len(frames)
+            frames = parents if is_apart and len({parent.tag for parent in parents}) == 1 else []
+        if len(frames) > 1 and not any(a.holds(b) for a, b in pairwise(frames)):
+            yield [(frame,) for frame in frames]
+
+
 def _similar(nodes: list[Node]) -> list[list[Node]]:
     kinds: list[list[Node]] = []
     for node in nodes:

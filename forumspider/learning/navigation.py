@@ -166,4 +166,6 @@ def _is_trail(keys: list[str], board: str | None, is_crumb: bool) -> bool:
     if not keys or len(set(keys)) > 6:
         return False
     # A list may show its sub-boards' threads, so a true trail may go on below it.
-    return (board is None and len(set(keys)) <= 3) or keys[-1] == board or (is_crumb and board in keys)
+    return (
+        (board is None and len(set(keys)) <= 3) or keys[-1] == board or (is_crumb and board in keys)
+    )

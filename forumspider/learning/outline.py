@@ -54,23 +54,36 @@ _UNSEEN = frozenset(
 )
 _ROLES = ("itemprop", "component", "data-role", "itemtype", "role", "rel")
 _LOOKS = ("colspan", "valign", "align", "size", "width")
+_NAMING = frozenset(("id", *_ROLES, *_LOOKS))
 _PLAIN_CLASS = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
-_NUMBERED_CLASS = re.compile(r"\d{3}$|(?<!col)(?<!-..)[-_]\d+$|[-_]\d\d+[-_]")
+_NUMBERED_CLASS = re.compile(r"^[a-z]{3,}\d{3,}$|(?<!col)(?<!-..)[-_]\d+$|[-_]\d\d+[-_]")
 _ID = re.compile(r"([A-Za-z_:.-]*)(.*)", re.DOTALL)
 _MAX_DEPTH, _DATE_LENGTH, _OWN_TEXT, _FEATURE_BITS = 150, 110, 400, 768
 
 
 class Node:
     __slots__ = (
-        *("attributes", "bits", "children", "dated", "dates", "depth", "end", "flow", "linked"),
-        *("marks", "order", "own", "parent", "raw", "size", "tag"),
+        *("attributes", "bits", "children", "dated", "dates", "depth", "end", "flow", "is_flow"),
+        *("linked", "marks", "order", "own", "parent", "raw", "size", "tag"),
     )
 
     def __init__(self, raw: LexborNode, tag: str, parent: "Node | None", order: int) -> None:
         self.raw, self.tag, self.parent = raw, tag, parent
         self.attributes: Mapping[str, str | None] = raw.attributes
-        self.marks = _marks(self.attributes) if self.attributes else ()
+        names = self.attributes
+        plain = _NAMING.isdisjoint(names)
+        marks, bits, is_flow = _traits(
+            parent.tag if parent else "",
+            tag,
+            names.get("class"),
+            () if plain else _other_marks(names),
+        )
+        self.marks = marks
         """Selector fragments that match the element, most telling first."""
+        self.bits = bits
+        """The set of tags and marks below, hashed, so that likeness is two integer operations."""
+        self.is_flow = is_flow
+        """Its text runs on with its parent's, as a paragraph's or a bold word's does."""
         self.children: list[Node] = []
         self.depth: int = parent.depth + 1 if parent else 0
         self.order = self.end = order
@@ -79,8 +92,6 @@ class Node:
         self.size = self.linked = self.flow = self.dates = 0
         """Characters in all, in links, and in running text; and elements that hold a date."""
         self.dated = False
-        self.bits = _features(parent.tag if parent else "", tag, self.marks)
-        """The set of tags and marks below, hashed, so that likeness is two integer operations."""
 
     @property
     def text(self) -> str:
@@ -111,10 +122,6 @@ class Node:
                 text += " " + child.prose(limit - len(text))
         return text[:limit]
 
-    @property
-    def is_flow(self) -> bool:
-        return self.tag in _ALWAYS_FLOW or (self.tag in _FLOW_IF_BARE and not self.marks)
-
     def likeness(self, other: "Node") -> float:
         """From 0 to 1. A long post has all that a short one has, and more."""
         shared = (self.bits & other.bits).bit_count()
@@ -129,7 +136,9 @@ class Outline:
         self._texts: list[tuple[Node, str]] = []
         if (body := document.tree.body) is not None:
             self._add(body, "body", None)
-        self.format = dates or DateFormat(language=self._language())
+        self.format = dates or DateFormat(
+            language=guess_language(self.locale, [text for _, text in self._texts])
+        )
         self.dates = DateReader(self.format)
         self._measure()
 
@@ -159,75 +168,85 @@ class Outline:
         return [node for node in found if node is not None]
 
     def _add(self, raw: LexborNode, tag: str, parent: Node | None) -> Node:
-        node = Node(raw, tag, parent, len(self.nodes))
-        self.nodes.append(node)
-        if node.depth < _MAX_DEPTH:
-            for child in raw.iter(include_text=True, skip_empty=True):
-                name = child.tag
-                if name == "-text":
-                    if text := (child.text_content or "").strip():
-                        if len(node.own) < _OWN_TEXT:
-                            node.own = f"{node.own}\n{text}" if node.own else text
-                        node.size += len(text)
-                        self._texts.append((node, text))
-                elif name and name not in _UNSEEN:
+        nodes = self.nodes
+        node = Node(raw, tag, parent, len(nodes))
+        nodes.append(node)
+        if tag == "pre" or node.depth >= _MAX_DEPTH:
+            node.own = raw.text()
+            node.size = node.flow = len(node.own)
+            node.own = node.own[:_OWN_TEXT]
+            return node
+        child = raw.first_child
+        while child is not None:
+            name = child.tag
+            if name != "-text":
+                if name and name not in _UNSEEN:
                     node.children.append(self._add(child, name, node))
-        node.end = len(self.nodes) - 1
+            elif (text := child.text_content) and not text.isspace():
+                text = " ".join(text.split())
+                node.size += len(text)
+                if len(node.own) < _OWN_TEXT:
+                    node.own = f"{node.own}\n{text}" if node.own else text
+                if len(text) <= _DATE_LENGTH:
+                    self._texts.append((node, text))
+                else:
+                    node.flow += len(text)
+            child = child.next
+        node.end = len(nodes) - 1
         return node
-
-    def _language(self) -> str | None:
-        return guess_language(self.locale, [t for _, t in self._texts if len(t) <= _DATE_LENGTH])
 
     def _measure(self) -> None:
         find = self.dates.find
         for node, text in self._texts:
-            if len(text) > _DATE_LENGTH:
-                text = " ".join(text.split()) if "  " in text or "\t" in text else text
-            if len(text) <= _DATE_LENGTH and find(text):
+            if find(text):
                 node.dated = True
             else:
                 node.flow += len(text)
         for node in reversed(self.nodes):
             attributes = node.attributes
-            if node.size <= _DATE_LENGTH and attributes and not node.dated:
-                node.dated = machine_date(attributes)
-            node.dates += node.dated
-            if node.tag == "a":
-                node.linked, node.flow = (node.size, 0) if "href" in attributes else (0, node.flow)
+            may_tell = len(attributes) > ("class" in attributes) + ("href" in attributes)
+            if node.dated or (may_tell and node.size <= _DATE_LENGTH and machine_date(attributes)):
+                node.dated = True
+                node.dates += 1
+            if node.tag == "a" and "href" in attributes:
+                node.linked, node.flow = node.size, 0
             if (parent := node.parent) is not None:
-                parent.size += node.size
-                parent.linked += node.linked
-                parent.dates += node.dates
                 parent.bits |= node.bits
-                if node.flow and node.is_flow:
-                    parent.flow += node.flow
+                parent.dates += node.dates
+                if node.size:
+                    parent.size += node.size
+                    parent.linked += node.linked
+                    parent.flow += node.flow if node.is_flow else 0
 
 
-def _marks(attributes: Mapping[str, str | None]) -> tuple[str, ...]:
-    marks = _class_marks(attributes.get("class") or "")
-    if len(attributes) == 1 and marks:
-        return marks
-    if name := attributes.get("id"):
-        marks += _id_marks(name)
+def _other_marks(attributes: Mapping[str, str | None]) -> tuple[str, ...]:
+    marks = _id_marks(name) if (name := attributes.get("id")) else ()
     for key in _ROLES:
-        if value := attributes.get(key):
-            marks += _attribute_marks(key, value)
-    if not marks:
+        if key in attributes:
+            marks += _attribute_marks(key, attributes[key])
+    if not marks and not attributes.get("class"):
         for key in _LOOKS:
-            if value := attributes.get(key):
-                marks += _attribute_marks(key, value)
+            if key in attributes:
+                marks += _attribute_marks(key, attributes[key])
     return marks
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=16384)
+def _traits(
+    parent: str, tag: str, classes: str | None, others: tuple[str, ...]
+) -> tuple[tuple[str, ...], int, bool]:
+    marks = (_class_marks(classes) if classes else ()) + others
+    bits = 0
+    for feature in (f"{parent}>{tag}", *marks[:3]):
+        bits |= 1 << crc32(feature.encode(errors="replace")) % _FEATURE_BITS
+    return marks, bits, tag in _ALWAYS_FLOW or (tag in _FLOW_IF_BARE and not marks)
+
+
 def _class_marks(classes: str) -> tuple[str, ...]:
-    """Classes such as `post-347` name one record, not its kind."""
-    names = dict.fromkeys(classes.split())
-    return tuple(
-        f".{name}" if _PLAIN_CLASS.fullmatch(name) else f'[class~="{name}"]'
-        for name in names
-        if not _NUMBERED_CLASS.search(name) and _is_quotable(name)
-    )
+    """Classes such as `post-347` name one record, so they count only where there is no other."""
+    names = [name for name in dict.fromkeys(classes.split()) if _is_quotable(name)]
+    names = [name for name in names if not _NUMBERED_CLASS.search(name)] or names
+    return tuple(f".{n}" if _PLAIN_CLASS.fullmatch(n) else f'[class~="{n}"]' for n in names)
 
 
 def _id_marks(name: str) -> tuple[str, ...]:
@@ -237,17 +256,9 @@ def _id_marks(name: str) -> tuple[str, ...]:
     return (f'[id^="{match[1]}"]',) if match[2] else (f'[id="{name}"]',)
 
 
-def _attribute_marks(key: str, value: str) -> tuple[str, ...]:
-    return (f'[{key}="{value}"]',) if _is_quotable(value) and value != "nofollow" else ()
+def _attribute_marks(key: str, value: str | None) -> tuple[str, ...]:
+    return (f'[{key}="{value}"]',) if value and _is_quotable(value) and value != "nofollow" else ()
 
 
 def _is_quotable(value: str) -> bool:
     return value.isprintable() and '"' not in value and "\\" not in value
-
-
-@lru_cache(maxsize=16384)
-def _features(parent: str, tag: str, marks: tuple[str, ...]) -> int:
-    bits = 0
-    for feature in (f"{parent}>{tag}", *marks[:3]):
-        bits |= 1 << crc32(feature.encode(errors="replace")) % _FEATURE_BITS
-    return bits

@@ -63,7 +63,7 @@ def _innermost(slot: Slot) -> Slot:
         bare = any(
             node.flow > 30 and len(node.own) > 30 and not node.dated for node in slot.nodes.values()
         )
-        flows = [(child.nodes[n].flow, node.flow) for n, node in slot.nodes.items()]
+        flows = [(inner.flow, slot.nodes.get(n, inner).flow) for n, inner in child.nodes.items()]
         is_most = sum(inner for inner, _ in flows) > 0.6 * sum(outer for _, outer in flows)
         if is_most and not bare and len(flows) > 2 and all(n.size for n in child.nodes.values()):
             return _innermost(child)
@@ -176,7 +176,9 @@ def signature_separator(body: Slot, author: Slot | None) -> Slot | None:
             continue
         said: defaultdict[str | None, list[str]] = defaultdict(list)
         for number, node in slot.nodes.items():
-            tail = (body.nodes[number].raw.html or "").rpartition(node.raw.html or "\0")[2]
+            tail = (body.nodes.get(number, node).raw.html or "").rpartition(node.raw.html or "\0")[
+                2
+            ]
             said[author.texts.get(number)].append(tail)
         repeated = [tails for tails in said.values() if len(tails) > 1]
         if repeated and all(len(set(tails)) == 1 for tails in repeated):

@@ -18,8 +18,8 @@ from forumspider.urls import target_of
 
 # Relative times need some "now" to be put in order. It never reaches a record.
 _ANY_NOW = datetime(2100, 1, 1, tzinfo=UTC)
-_NAME_LENGTH, _TIME_LENGTH = 45, 130
-_NO_NAME = re.compile(r"^[\W\d_]*$|[:：]\s|[:：?]$|#\d|^(?:re|aw)\b", re.IGNORECASE)
+_NAME_LENGTH, _TIME_LENGTH, _RIVALS = 45, 130, 7
+_NO_NAME = re.compile(r"^\d+[:h]\d\d|^[\W\d_]*$|[:：]\s|[:：?]$|#\d|^(?:re|aw)\b", re.IGNORECASE)
 _ID_ATTRIBUTE = re.compile(r"id$|^name$|^data-(?:pk|post|comment|message|reply|msg)$")
 _ID_VALUE = re.compile(r"(\D*?)(\d+)(\D*)|(.*?[-_])([a-z\d]{5,})()", re.IGNORECASE)
 
@@ -39,7 +39,8 @@ def moments(slot: Slot, dates: DateReader) -> dict[int, Moment]:
 
 def time_slots(table: Table, dates: DateReader) -> Iterator[tuple[Slot, dict[int, Moment]]]:
     """Each slot that holds one whole date in most records, with what it reads as."""
-    dated = {id(s): s for s in table.slots if _share(s, "dates") >= 0.6 * s.support}
+    near = (s for s in table.slots if any(node.dates for node in s.nodes.values()))
+    dated = {id(s): s for s in near if _share(s, "dates") >= 0.6 * s.support}
     seen: set[int] = set()
     for slot in dated.values():
         inner = [child for child in slot.children if id(child) in dated]
@@ -49,7 +50,12 @@ def time_slots(table: Table, dates: DateReader) -> Iterator[tuple[Slot, dict[int
         read = moments(slot, dates)
         # The clock time may stand beside the element that holds the day.
         for wider in list(slot.lineage())[1:3]:
-            if _is_brief(wider) and max(node.dates for node in wider.nodes.values()) <= 2:
+            is_coarse = any(moment.precision > 60 for moment in read.values())
+            if (
+                is_coarse
+                and _is_brief(wider)
+                and max(node.dates for node in wider.nodes.values()) <= 2
+            ):
                 again = moments(wider, dates)
                 if _sharpens(again, read):
                     slot, read = wider, again
@@ -121,19 +127,38 @@ def choose_author(
     table: Table, time: Slot | None, dates: DateReader, clues: Clues, body: Slot | None = None
 ) -> Author | None:
     """A name is short, links to one page for each member, and is echoed by the avatar."""
-    echoes = [_echoes(record) for record in table.records]
     candidates = [
         Author(slot, names, 0)
         for slot in table.slots
-        if slot is not body and 0 < slot.typical_size <= _NAME_LENGTH and _bears_text(slot)
+        if not (body and body.holds(slot))
+        and 0 < slot.typical_size <= _NAME_LENGTH
+        and _bears_text(slot)
         if (names := _names(slot)) and len(names) >= 0.7 * len(slot.nodes)
     ]
     if time is not None and (byline := _byline(time, dates)):
         candidates.append(byline)
+    echoes = [_echoes(record, table) for record in table.records]
+    # Labels and buttons abound, so only the most promising candidates are examined closely.
+    candidates.sort(key=_promise, reverse=True)
+    del candidates[_RIVALS:]
     for author in candidates:
         author.score = _author_score(author, time, echoes, clues)
     best = max(candidates, key=lambda author: author.score, default=None)
     return best if best and best.score > 1.5 else None
+
+
+def _promise(author: Author) -> float:
+    slot, names = author.slot, author.names
+    is_link = _link_of(slot.first) is not None
+    words = slot.words + (slot.parent.words if slot.parent else "")
+    return (
+        3 * len(names) / len(slot.table.records)
+        + 2 * (len(set(names.values())) > 1)
+        + (is_link or bool(author.pattern))
+        + 2 * bool(is_link and hints.MEMBER_URL.search(_link_of(slot.first) or ""))
+        + 2 * bool(hints.AUTHOR.search(words))
+        - slot.place / 200
+    )
 
 
 def _bears_text(slot: Slot) -> bool:
@@ -157,16 +182,17 @@ def _link_of(node: Node) -> str | None:
     return None
 
 
-def _echoes(record: tuple[Node, ...]) -> Counter[str]:
+def _echoes(record: tuple[Node, ...], table: Table) -> Counter[str]:
     """How often each link, and each attribute that could hold a name, occurs in a record."""
     found: Counter[str] = Counter()
     pending = list(record)
     for node in pending:
-        if len(pending) < 200:
-            pending.extend(node.children)
-        for name, value in node.attributes.items():
-            if value and name != "class" and len(value) < 200:
-                found[value] += 1
+        if len(pending) < 200 and node.flow < 150:
+            pending += filter(table.wanted, node.children)
+        if node.tag in ("a", "img", "meta") or node in record:
+            for name, value in node.attributes.items():
+                if value and name != "class" and len(value) < 200:
+                    found[value] += 1
     return found
 
 
@@ -197,17 +223,23 @@ def _author_score(
         + 0.5 * bool(hints.AUTHOR.search(words))
         + 0.5 * any(s.tag in HEADINGS or s.tag in ("b", "strong") for s in list(slot.lineage())[:3])
         - 2.0 * bool(hints.NOT_AUTHOR.search(own_words))
-        - 2.0
-        * share(hints.ACTION_URL.search(link) and "user" not in link for link in links.values())
+        - 5.0 * share(_acts(link, names[n]) for n, link in links.items())
         - 2.0 * share(name.count(" ") > 3 for name in names.values())
         - 4.0 * share(len(name) > 8 and name in clues.title for name in names.values())
         - min(slot.place, 100) / 60
         - 2.0
     )
-    if distinct == 1 and total > 1:
+    is_named = hints.NAME.search(words) or any(map(hints.MEMBER_URL.search, links.values()))
+    if distinct == 1 and total > 1 and not is_named:
         # One member may talk alone, but a button's label is far likelier.
         score -= min(total, 4) * 0.6
     return score + (0.3 if time and slot.distance(time) <= 3 else 0)
+
+
+def _acts(link: str, name: str) -> bool:
+    """A button, unless the telling word is only part of the member's name."""
+    verb = hints.ACTION_URL.search(route_of(link))
+    return bool(verb and (verb[0] not in name.lower() or re.search("log|regist|sign", verb[0])))
 
 
 def _may_name_member(link: str, name: str) -> bool:
@@ -264,9 +296,9 @@ def choose_id(table: Table, author: Author | None) -> PostId | None:
     """The value that differs in every record, and that most attributes and links agree on."""
     votes: defaultdict[tuple[str, ...], list[PostId]] = defaultdict(list)
     for slot in table.slots:
-        if slot.support == 1 and not (author and _is_about_member(slot, author)):
+        if _is_in_every_post(slot) and not (author and _is_about_member(slot, author)):
             for found in _id_candidates(slot):
-                if len(set(found.values.values())) == len(table.records):
+                if len(set(found.values.values())) == len(slot.nodes):
                     votes[tuple(found.values[n] for n in sorted(found.values))].append(found)
 
     def weight(values: tuple[str, ...]) -> float:
@@ -275,6 +307,8 @@ def choose_id(table: Table, author: Author | None) -> PostId | None:
         numbers = [int(value) for value in values if value.isdecimal()]
         return (
             min(len(found), 4)
+            + 4 * (len(values) == len(table.records))
+            - 4
             + 2 * any(candidate.slot.depth == 0 for candidate in found)
             + 2 * rising(list(map(float, numbers)))
             - 2 * _is_consecutive(values)
@@ -282,9 +316,14 @@ def choose_id(table: Table, author: Author | None) -> PostId | None:
         )
 
     best = max(votes, key=weight, default=None)
-    if best is None or weight(best) < 1:
+    if best is None or weight(best) < 0:
         return None
     return min(votes[best], key=lambda found: (found.attribute == "href", found.slot.depth))
+
+
+def _is_in_every_post(slot: Slot) -> bool:
+    """An advert in a post's frame is no post."""
+    return len(slot.table.records) - len(slot.nodes) <= (len(slot.nodes) > 5) and 0 in slot.nodes
 
 
 def _is_about_member(slot: Slot, author: Author) -> bool:
@@ -338,7 +377,7 @@ def choose_permalink(table: Table, post_id: PostId | None, time: Slot | None) ->
         shows_post = slot.holds(time) or bool(time and time.holds(slot)) or label.startswith("#")
         acts = bool(hints.ACTION_URL.search(href.partition("#")[0].rstrip("/").rpartition("/")[2]))
         score = (
-            2 * bool(post_id and post_id.values[number] in href)
+            2 * bool(post_id and post_id.values.get(number, "\0") in href)
             + ("#" in href)
             + 2 * shows_post
             - 3 * (acts and not shows_post and "#" not in href)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from math import sqrt
 
 from forumspider.learning import hints, post_body
-from forumspider.learning.mining import Record, regions
-from forumspider.learning.outline import Node, Outline
+from forumspider.learning.mining import Record, around_namesakes, regions
+from forumspider.learning.outline import INLINE, Node, Outline
 from forumspider.learning.post_fields import (
     Author,
     Clues,
@@ -21,7 +21,7 @@ from forumspider.learning.slots import Slot, Table
 from forumspider.pages.fields import first
 from forumspider.pages.profile import Field, PostRule
 
-_RECORDS_A_PAGE, _REGIONS_A_PAGE = 14, 5
+_RECORDS_A_PAGE, _REGIONS_A_PAGE = 9, 6
 
 
 @dataclass
@@ -36,6 +36,8 @@ class PostTable:
     score: float
     forward: float = 0.5
     """The share of steps down the page that go forward in time."""
+    total: int = 1
+    """Records on the page, of which the table holds a sample."""
 
     def rule(self, opening: bool = False) -> PostRule:
         table, author, body = self.table, self.author, self.body
@@ -45,14 +47,15 @@ class PostTable:
         def selector(slot: Slot | None) -> str | None:
             return field_selector(slot, record) if slot else None
 
-        post_id = choose_id(table, author) if len(table.records) > 1 else None
+        # An opening post may go by its thread's number, which a reply could share.
+        post_id = choose_id(table, author) if len(table.records) > 1 and not opening else None
         removed = list(post_body.not_the_authors(body, self.time, name))
         quote = post_body.quote_selector(list(body.nodes.values()))
         remove = tuple(field_selector(slot, record) for slot in removed)
         return PostRule(
             record=record,
             span=table.span,
-            body=field_selector(body, record),
+            body=self._body_selector(record),
             author=self._author_field(record),
             time=self._time_selector(record),
             id=_id_field(post_id, record) if post_id else None,
@@ -78,6 +81,18 @@ class PostTable:
         # A guest's name, or one beside no avatar, may stand in other markup at much the same place.
         if other and not other.pattern and abs(other.slot.place - self.author.slot.place) < 12:
             return self._either(selector, field_selector(other.slot.widest(), record))
+        return selector
+
+    def _body_selector(self, record: str) -> str:
+        selector = field_selector(self.body, record)
+        rest = self._without(selector)
+        other = post_body.choose_body(rest, None, None) if rest else None
+        # An opening post may share its replies' frame, but not the name of their body.
+        if other and other.slot.marks and other.slot.depth and not other.slot.first.dates:
+            is_prose = other.slot.first.flow > 40 and other.slot.place > self.body.place - 12
+            return (
+                self._either(selector, field_selector(other.slot, record)) if is_prose else selector
+            )
         return selector
 
     def _time_selector(self, record: str) -> str | None:
@@ -120,8 +135,13 @@ def as_posts(found: Sequence[tuple[Outline, Record]], clues: Clues) -> PostTable
     body = post_body.choose_body(table, time, author.slot if author else None)
     if body is None:
         return None
-    if author and author.slot is body.slot:
-        author = choose_author(table, time, dates, clues, body.slot)
+    # A name inside the body is likelier a mention or a quote's header, unless the time is too.
+    if author and body.slot.holds(author.slot):
+        outside = choose_author(table, time, dates, clues, body.slot)
+        is_heading = body.slot.holds(time) and author.slot is not body.slot and author.score >= 5
+        is_sure = author.score >= 6 and author.slot.support == 1 and author.slot is not body.slot
+        if not is_heading and not (is_sure and (outside is None or outside.score < 4)):
+            author = outside
     root = table.roots[0]
     score = (
         body.prose
@@ -147,13 +167,60 @@ def is_aside(node: Node) -> bool:
 def repeated_posts(outline: Outline, clues: Clues) -> list[PostTable]:
     """Each repeated structure on the page that could be its posts, likeliest first."""
     found = regions(outline, lambda node: node.dates > 0)
-    tables = _tables(outline, found, clues)
+    inner = [records for records in around_namesakes(outline) if not _is_known(records, found)]
+    tables = _tables(outline, found + inner, clues)
+    # Siblings keep their ids and headings, which frames found from the inside may leave out.
+    starts = {id(records[0]) for records in inner}
+    framed = {t.body.marks[:1] for t in tables if id(t.table.records[0]) not in starts and t.author}
+    for table in tables:
+        if id(table.table.records[0]) in starts and table.body.marks[:1] in framed:
+            table.score *= 0.4
     if not any(table.author for table in tables):
-        undated = regions(
-            outline, lambda node: node.size - node.linked > 20 and node.end > node.order + 2
-        )
-        tables += _tables(outline, undated, clues)
+        tables += _tables(outline, regions(outline, _is_worded), clues)
+    for table in tables:
+        if any(_comments_on(table, other) for other in tables):
+            table.score /= 100
     return sorted(tables, key=lambda table: table.score, reverse=True)
+
+
+def _is_worded(node: Node) -> bool:
+    return node.size - node.linked > 20 and node.end > node.order + 2
+
+
+def _is_known(inner: list[Record], found: list[list[Record]]) -> bool:
+    """Some region has a record of its own around each of these."""
+    first, last = inner[0][0], inner[-1][0]
+    for records in found:
+        if len(records) >= len(inner):
+            holders = [r for r in records for part in r if part.holds(first) or part.holds(last)]
+            if len(holders) > 1 and holders[0] is not holders[-1]:
+                return True
+    return False
+
+
+def _comments_on(remarks: PostTable, posts: PostTable) -> bool:
+    """Remarks hang under one of several longer posts, as under a question and its answers."""
+    if remarks is posts or not (posts.time and posts.author and posts.body.support == 1):
+        return False
+    if posts.body.marks[:1] == remarks.body.marks[:1] or posts.score < 4:
+        return False
+    first, last = remarks.table.records[0][0], remarks.table.records[-1][0]
+    for body in posts.body.nodes.values():
+        frames = (frame for frame in body.ancestors() if frame.holds(first) and frame.holds(last))
+        shared = next(frames, None)
+        if shared and body.end < first.order and body.flow > 40:
+            return sum(map(shared.holds, posts.body.nodes.values())) == 1 or any(
+                part.holds(first) for record in posts.table.records for part in record
+            )
+    return False
+
+
+def _is_same_region(records: list[Record], table: PostTable) -> bool:
+    """They lie within the posts already found, one in each, so they are only parts of them."""
+    if not (table.author and table.time and table.score > 25):
+        return False
+    pairs = list(zip(records, table.table.records, strict=False))
+    return all(len(a) <= len(b) and any(part.holds(a[0]) for part in b) for a, b in pairs)
 
 
 def _tables(outline: Outline, found: list[list[Record]], clues: Clues) -> list[PostTable]:
@@ -161,12 +228,16 @@ def _tables(outline: Outline, found: list[list[Record]], clues: Clues) -> list[P
         return sum(sqrt(sum(n.size - n.linked for n in record)) for record in records)
 
     tables: list[PostTable] = []
-    ranked = sorted(found, key=bulk, reverse=True)
-    for records in ranked[:_REGIONS_A_PAGE]:
-        if tables and bulk(records) < max(table.score for table in tables):
+    for records in sorted(found, key=bulk, reverse=True)[:_REGIONS_A_PAGE]:
+        best = max(tables, key=lambda table: table.score, default=None)
+        # The best so far may yet turn out to be remarks, if they are only a line or two each.
+        if best and bulk(records) < best.score and best.body.tag not in INLINE:
             break
+        if any(_is_same_region(records, table) for table in tables):
+            continue
         sample = records[:_RECORDS_A_PAGE]
         if table := as_posts([(outline, record) for record in sample], clues):
             table.score *= len(records) / len(sample)
+            table.total = len(records)
             tables.append(table)
     return tables

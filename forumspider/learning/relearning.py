@@ -7,7 +7,6 @@ from forumspider.learning.lists import LinkList, link_groups
 from forumspider.learning.navigation import Key, may_be_board, trail
 from forumspider.learning.post_fields import Clues
 from forumspider.learning.posts import is_aside
-from forumspider.learning.row_fields import RowFields
 from forumspider.learning.selectors import page_selectors
 from forumspider.learning.single_page import with_list
 from forumspider.learning.view import View
@@ -15,7 +14,7 @@ from forumspider.pages.document import Document
 from forumspider.pages.fields import is_within
 from forumspider.pages.identity import Identity
 from forumspider.pages.posts import locate
-from forumspider.pages.profile import PostRule, Profile, RowRule
+from forumspider.pages.profile import PostRule, Profile
 from forumspider.pages.profile_reader import ProfileReader
 from forumspider.pages.records import ThreadRow
 from forumspider.pages.rows import RowReader
@@ -47,7 +46,7 @@ def _has_new(found: LinkList, key_of: Key, known: set[str]) -> bool:
 
 
 def _is_thread_list(found: LinkList, view: View, identity: Identity, has_rows: bool) -> bool:
-    """Not a box of latest threads, nor the end of a board's row, nor one link in the page's foot."""
+    """Not a box of latest threads, the end of a board's row, or one link in the page's foot."""
     first = found.entries[0]
     before = view.outline.nodes[first.row.order : first.anchor.order]
     urls = [identity.link(view.document, node.href) for node in before if node.size]

@@ -15,7 +15,7 @@ from forumspider.learning.selectors import field_selector, record_selector, step
 from forumspider.learning.slots import Slot
 from forumspider.learning.url_patterns import compiled
 from forumspider.pages import fields
-from forumspider.pages.profile import Count, RowRule
+from forumspider.pages.profile import Count, Field, RowRule
 from forumspider.urls import target_of, without_fragment
 
 _QUERY_WORD = re.compile(r"[?&;](\w+=[a-z_]+)")
@@ -30,13 +30,12 @@ class RowFields:
 
     def board_rule(self) -> RowRule:
         rule = self._rule()
-        about = self._description()
         columns = sorted(self.columns(), key=lambda column: sum(column[1].values()))
         # Of a board's two totals the lesser counts threads.
         totals = [count for count, _ in columns] if len(columns) == 2 else [None, None]
         return replace(
             rule,
-            description=about and self._selector(about),
+            description=self._description(),
             # One number alone may count threads, and so be blind to replies.
             counters=tuple(map(self._selector, self.list.counters[:4])) if len(columns) > 1 else (),
             threads=totals[0],
@@ -59,7 +58,7 @@ class RowFields:
         return best[1] if best else None
 
     def proven_count(self, rules: Iterable[RowRule]) -> Count | None:
-        """One page cannot prove which column counts replies, but a proven selector may still fit."""
+        """One page cannot prove which column counts replies, but a proven selector may fit."""
         records = [[part.raw for part in record] for record in self.list.table.records]
         for rule in rules:
             found = [fields.count(record, rule.posts) is not None for record in records]
@@ -208,18 +207,27 @@ class RowFields:
         anchors = [slot for slot in self._near_time(5) if slot.tag == "a" and score(slot)]
         return max(anchors, key=score, default=None)
 
-    def _description(self) -> Slot | None:
+    def _description(self) -> str | Field | None:
         link = self.list.link
+
+        def words(slot: Slot) -> list[str]:
+            """A description may be bare text in the element that holds the title."""
+            nodes = slot.nodes.values()
+            return [node.own if slot.holds(link) else node.prose(200) for node in nodes]
+
         slots = [
             slot
             for slot in self.list.table.slots
-            if link and not slot.holds(link) and slot.distance(link) <= 5
-            if not any(node.dates for node in slot.nodes.values())
-            and slot not in self.list.counters
-            and (len(slot.nodes) == 1 or len(set(slot.texts.values())) > 1)
+            if link and slot.distance(link) <= 5 and not link.holds(slot)
+            if not any(node.dated for node in slot.nodes.values())
+            if not any(counter is slot for counter in self.list.counters)
+            if len(slot.nodes) == 1 or len(set(words(slot))) > 1
         ]
-        best = max(slots, key=lambda s: sum(n.flow for n in s.nodes.values()), default=None)
-        return best if best and max(node.flow for node in best.nodes.values()) >= 10 else None
+        best = max(slots, key=lambda slot: sum(map(len, words(slot))), default=None)
+        if best is None or max(map(len, words(best))) < 10:
+            return None
+        selector = self._selector(best)
+        return Field(selector=selector, own_text=True) if best.holds(link) else selector
 
     def _pinned(self) -> str | None:
         rows = [entry.row for entry in self.list.entries]

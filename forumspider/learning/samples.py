@@ -1,16 +1,13 @@
 """Read a few threads whole, to learn their posts and to check the list's counts against them."""
 
-from collections import Counter
 from dataclasses import dataclass, field
-
-from msgspec.structs import replace
 
 from forumspider.learning.descent import clues_of
 from forumspider.learning.explorer import Explorer
 from forumspider.learning.lists import Entry, LinkList
 from forumspider.learning.row_fields import RowFields
 from forumspider.learning.view import View
-from forumspider.pages.profile import Count, Profile
+from forumspider.pages.profile import Profile
 from forumspider.pages.profile_reader import ProfileReader
 
 _ENOUGH_POSTS, _MAX_THREADS, _MAX_PAGES = 60, 7, 4
@@ -63,4 +60,3 @@ async def read_through(explorer: Explorer, profile: Profile, sample: Sample, sta
             return
         if view := await explorer.view(page.next[0].url, view.clues):
             sample.pages.append(view)
-

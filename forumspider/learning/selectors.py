@@ -36,8 +36,10 @@ def field_selector(slot: Slot, record: str) -> str:
     def errors(selector: str) -> int:
         found = (fields.first(parts, selector) for parts in records)
         wanted = (slot.nodes.get(number) for number in range(len(records)))
+        # Where alignment left a record out, an element of the same name is likely the right one.
+        is_named = bool(slot.marks) and slot.support > 0.6 and selector.endswith(slot.marks)
         return sum(
-            (raw and raw.mem_id) != (node and node.raw.mem_id)
+            (raw and raw.mem_id) != (node and node.raw.mem_id) and not (node is None and is_named)
             for raw, node in zip(found, wanted, strict=True)
         )
 

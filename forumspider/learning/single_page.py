@@ -43,7 +43,9 @@ def _with_lists(profile: Profile, view: View) -> Profile:
     kinds: dict[str, bool] = {}
     for found in view.lists[:6]:
         if found is main or _belongs_beside(found, main):
-            is_boards = kinds.setdefault(found.pattern, lists_boards(found))
+            is_boards = kinds.setdefault(
+                main.pattern if found.fits([main.pattern]) else found.pattern, lists_boards(found)
+            )
             if is_boards or not kinds[main.pattern]:
                 profile = with_list(profile, found, is_boards)
     return profile
@@ -56,7 +58,9 @@ def _belongs_beside(found: LinkList, main: LinkList) -> bool:
     return bool(found.counters and (found.times or found.pattern == main.pattern))
 
 
-def with_list(profile: Profile, found: LinkList, is_boards: bool, totals: Mapping[str, int] | None = None) -> Profile:
+def with_list(
+    profile: Profile, found: LinkList, is_boards: bool, totals: Mapping[str, int] | None = None
+) -> Profile:
     """The profile, able to read this list too. `totals` are threads' known lengths, by URL."""
     fields = RowFields(found)
     if is_boards:

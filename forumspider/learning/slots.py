@@ -1,7 +1,7 @@
 """Align similar records, so that the elements which play one role share a slot."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 from forumspider.learning.mining import Record
@@ -18,10 +18,8 @@ class Slot:
         self.first = next(iter(nodes.values()))
         self.tag = self.first.tag
         self.depth: int = parent.depth + 1 if parent else 0
-
-    @property
-    def support(self) -> float:
-        return len(self.nodes) / len(self.table.records)
+        self.support = len(nodes) / len(table.records)
+        self.typical_size = sorted([node.size for node in nodes.values()])[len(nodes) // 2]
 
     @cached_property
     def marks(self) -> tuple[str, ...]:
@@ -41,10 +39,6 @@ class Slot:
         return {number: node.text for number, node in self.nodes.items()}
 
     @cached_property
-    def typical_size(self) -> int:
-        return sorted(node.size for node in self.nodes.values())[len(self.nodes) // 2]
-
-    @cached_property
     def place(self) -> float:
         """How far into its record the slot stands, in elements."""
         records = self.table.records
@@ -52,8 +46,13 @@ class Slot:
 
     @cached_property
     def children(self) -> list["Slot"]:
-        if self.depth >= _MAX_DEPTH:
+        wanted = self.table.wanted
+        if self.depth >= _MAX_DEPTH or not any(node.children for node in self.nodes.values()):
             return []
+        if len(self.nodes) == 1:
+            (number,) = self.nodes
+            kids = filter(wanted, self.first.children[:_MAX_CHILDREN])
+            return [Slot(self.table, self, {number: child}) for child in kids]
         # Cells are told by their column, whatever their stripes.
         is_grid = self.tag == "tr" and len({len(n.children) for n in self.nodes.values()}) == 1
         groups: dict[tuple[str, tuple[str, ...], int], dict[int, Node]] = {}
@@ -63,7 +62,9 @@ class Slot:
                 kind = child.tag, () if is_grid else child.marks
                 seen[kind] = turn = seen.get(kind, -1) + 1
                 groups.setdefault((*kind, turn), {})[number] = child
-        return [Slot(self.table, self, nodes) for nodes in _merged(list(groups.values()))]
+        table, merged = self.table, _merged(list(groups.values()), len(self.nodes))
+        everyone = len(table.records)
+        return [Slot(table, self, n if len(n) == everyone else table.completed(n)) for n in merged]
 
     def lineage(self) -> Iterator["Slot"]:
         slot: Slot | None = self
@@ -84,22 +85,25 @@ class Slot:
     def widest(self) -> "Slot":
         """The outermost slot with the same text. A guest's name has no link, but has the frame."""
         slot = self
-        while (parent := slot.parent) and parent.depth and _adds_nothing(parent, slot):
+        while (parent := slot.parent) and parent.depth and _fills_parent(slot):
             slot = parent
         return slot
 
 
-def _adds_nothing(parent: Slot, child: Slot) -> bool:
-    return all(parent.nodes[number].size == node.size for number, node in child.nodes.items())
+def _fills_parent(child: Slot) -> bool:
+    return all(node.parent and node.parent.size == node.size for node in child.nodes.values())
 
 
-def _merged(groups: list[dict[int, Node]]) -> list[dict[int, Node]]:
+def _merged(groups: list[dict[int, Node]], records: int) -> list[dict[int, Node]]:
     """Join variants of one element, such as a name in two colours: they never stand together."""
     if len(groups) < 2 or len(groups) > 2 * _MAX_CHILDREN:
         return groups
     kept: list[dict[int, Node]] = []
     for group in sorted(groups, key=len, reverse=True):
         node = next(iter(group.values()))
+        if 2 * len(group) > records:
+            kept.append(group)
+            continue
         rivals = [
             (_affinity(next(iter(other.values())), node), -index)
             for index, other in enumerate(kept)
@@ -127,8 +131,11 @@ def _affinity(one: Node, other: Node) -> float:
 class Table:
     """Records as rows, slots as columns."""
 
-    def __init__(self, records: Sequence[Record]) -> None:
-        self.records = records
+    def __init__(
+        self, records: Sequence[Record], wanted: Callable[[Node], bool] | None = None
+    ) -> None:
+        self.records, self.wanted = records, wanted
+        self._named: dict[int, dict[tuple[str, tuple[str, ...]], Node | None]] = {}
         self.span = Counter(map(len, records)).most_common(1)[0][0]
         self.roots = [
             Slot(self, None, {n: r[part] for n, r in enumerate(records) if part < len(r)})
@@ -143,5 +150,28 @@ class Table:
         while pending:
             slot = pending.pop()
             found.append(slot)
-            pending.extend(child for child in slot.children[::-1] if child.support >= 0.34)
+            # What members write has no fields, and its paragraphs do not align.
+            is_written = slot.first.is_flow and slot.tag in ("p", "pre", "code", "ul", "ol")
+            if not (is_written and slot.typical_size > 150 and not slot.first.dates):
+                pending += [child for child in slot.children[::-1] if child.support >= 0.34]
         return found
+
+    def completed(self, nodes: dict[int, Node]) -> dict[int, Node]:
+        """Adds each other record's only element of the same name, wherever it is wrapped."""
+        model = next(iter(nodes.values()))
+        if not (model.marks and model.size and 0.34 * len(self.records) <= len(nodes)):
+            return nodes
+        for number in range(len(self.records)):
+            if number not in nodes and (twin := self._names(number).get((model.tag, model.marks))):
+                nodes[number] = twin
+        return dict(sorted(nodes.items()))
+
+    def _names(self, number: int) -> dict[tuple[str, tuple[str, ...]], Node | None]:
+        if number not in self._named:
+            names = self._named[number] = {}
+            pending = list(self.records[number])
+            for node in pending:
+                if len(pending) < 300:
+                    pending += node.children
+                names[node.tag, node.marks] = None if (node.tag, node.marks) in names else node
+        return self._named[number]

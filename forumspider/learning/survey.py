@@ -1,15 +1,13 @@
 """Learn a site's profile from a few of its pages, starting at any one of them."""
 
-from posixpath import commonpath
-
 from msgspec.structs import replace
 
 from forumspider.failures import CrawlError, Outcome
 from forumspider.learning import navigation
 from forumspider.learning.descent import Descent
 from forumspider.learning.explorer import Explorer
-from forumspider.learning.headings import page_title
 from forumspider.learning.lists import LinkList, link_groups, site_links
+from forumspider.learning.root import root_of
 from forumspider.learning.row_fields import RowFields
 from forumspider.learning.samples import Sample, read_through, sample_threads
 from forumspider.learning.single_page import with_list
@@ -22,7 +20,6 @@ from forumspider.pages.document import Document, Fetch
 from forumspider.pages.identity import Identity
 from forumspider.pages.profile import Profile
 from forumspider.pages.profile_reader import ProfileReader
-from forumspider.urls import target_of
 
 _ARTICLE_LENGTH = 110
 
@@ -203,12 +200,11 @@ class _Survey:
         documents = [*pages, listing.document]
         known = [*urls, *(sample.entry.url for sample in self.samples)]
         known += [entry.url for _, found in self.descent.boards for entry in found.entries]
-        folders = [target_of(url).partition("?")[0].rpartition("/")[0] or "/" for url in known]
         return replace(
             profile,
             home=urls[0],
             starts=tuple(urls) if len(urls) > 1 else (),
-            root=commonpath(folders).rstrip("/") + "/",
+            root=root_of(known),
             dates=time_format(profile, documents, self.samples[0].pages[0].outline.format.language),
         )
 

@@ -1,7 +1,6 @@
 """Learn the rules for posts from one thread page or from several."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,11 +9,12 @@ from forumspider.learning.mining import Record
 from forumspider.learning.outline import Node, Outline
 from forumspider.learning.post_fields import Clues, moments
 from forumspider.learning.posts import PostTable, as_posts, is_aside, repeated_posts
+from forumspider.pages import fields
 from forumspider.pages.posts import locate
 from forumspider.pages.profile import PostRule
 
-_DIGITS = re.compile(r"[\d\s]+")
-_POOL, _CONVINCING = 80, 15
+_NOT_WORDS = re.compile(r"[\W\d]+")
+_POOL, _CONVINCING, _OPENING = 80, 15, 2.5
 
 
 @dataclass
@@ -46,6 +46,10 @@ def _is_better(lone: PostTable, repeated: PostTable) -> bool:
     """A long opening post may outweigh its short replies, which are posts all the same."""
     is_signed = repeated.time and repeated.author and repeated.author.score >= 5
     is_sound = is_signed and repeated.body.support == 1 and not is_aside(repeated.body.first)
+    records = repeated.table.records
+    is_first = len(records) > 2 and any(part.holds(lone.body.first) for part in records[0])
+    if is_first and repeated.time and repeated.author:
+        return False
     return lone.score > repeated.score and not (is_sound and repeated.score > 2)
 
 
@@ -61,8 +65,10 @@ def _opening(
 ) -> PostTable | None:
     starts = [record[0] for _, record in located_records(outline, rule)]
     names = set(replies.author.names.values()) if replies.author else set()
-    found = lone_post(outline, Clues(clues.names | names, clues.title), starts, replies.body.first)
-    if found is None or found.author is None or found.score < 3:
+    found = lone_post(
+        outline, Clues(clues.names | names, clues.title), starts, replies.body.first, _OPENING
+    )
+    if found is None or found.author is None or found.author.score < 3.5 or found.score < _OPENING:
         return None
     return found if _precedes(found, replies) else None
 
@@ -79,7 +85,7 @@ def _precedes(opening: PostTable, replies: PostTable) -> bool:
     margin = max(start.precision, later[first].precision)
     is_same_member = opening.author.names.get(0) == replies.author.names.get(first)
     if is_same_member and abs(lead) < margin:
-        return bool(set(opening.body.marks) & set(replies.body.marks))
+        return bool(opening.body.marks) and opening.body.marks[:1] == replies.body.marks[:1]
     return lead > -margin or opening.body.first.flow > 150
 
 
@@ -99,36 +105,48 @@ def only_post_on(outline: Outline, clues: Clues) -> PageOfPosts:
 
 
 def post_rules(pages: Sequence[tuple[Outline, Clues, PageOfPosts]]) -> list[PostRule]:
-    """Each page proposes rules. The one that reads most is refined on all the pages' posts."""
-    outlines = [outline for outline, _, _ in pages]
-    names = Clues({name for _, clues, _ in pages for name in clues.names})
-    proposals = [rule for _, _, posts in pages for rule in posts.rules]
-    rules: list[PostRule] = []
-    for opening in (False, True):
-        kind = [rule for rule in proposals if rule.opening == opening]
-        best = max(kind, key=lambda rule: _gain(rule, rules, outlines), default=None)
-        needed = 1 if not opening else min(2, len(outlines)) if not rules else 0.3 * len(outlines)
-        if best is not None and _gain(best, rules, outlines) >= needed:
-            rules.append(_refined(best, rules, outlines, names))
+    """Each page proposes rules. Those that read best are refined on all the pages' posts."""
+    trial = _Trial([outline for outline, _, _ in pages], {n for _, c, _ in pages for n in c.names})
+    proposals = list(dict.fromkeys(rule for _, _, posts in pages for rule in posts.rules))
+    openings = [rule for rule in proposals if rule.opening]
+    replies = [[rule] for rule in proposals if not rule.opening] or [[]]
+    rules = max((trial.with_opening(start, openings) for start in replies), key=trial.worth)
+    for index, rule in enumerate(rules):
+        refined = [*rules[:index], trial.refined(rule), *rules[index + 1 :]]
+        # Leaving a signature out may make two short posts read alike, so a small loss is none.
+        if trial.worth(refined) >= 0.95 * trial.worth(rules):
+            rules = refined
     return rules
 
 
-def _gain(rule: PostRule, rules: list[PostRule], outlines: list[Outline]) -> int:
-    """How many more posts the rule finds. Text that every thread shows is no post."""
-    texts: Counter[str] = Counter()
-    for outline in outlines:
-        found = locate(outline.document, [*rules, rule])
-        bodies = (entry.body.text()[:300] for entry in found if entry.rule is rule)
-        texts.update(_DIGITS.sub("", text) if rule.opening else text for text in bodies)
-    return len(texts) if len(texts) > 1 or texts.total() == 1 else 0
+@dataclass
+class _Trial:
+    """Judges rules by applying them to all the sample pages."""
 
+    outlines: list[Outline]
+    names: set[str]
+    """Of members whom the threads' rows named."""
 
-def _refined(
-    rule: PostRule, rules: list[PostRule], outlines: list[Outline], clues: Clues
-) -> PostRule:
-    pooled = [found for outline in outlines for found in located_records(outline, rule)[:25]]
-    table = as_posts(pooled[:_POOL], clues) if len(outlines) > 1 else None
-    if table is None or (rule.time and not table.time) or (rule.author and not table.author):
-        return rule
-    refined = table.rule(rule.opening)
-    return refined if _gain(refined, rules, outlines) >= _gain(rule, rules, outlines) else rule
+    def worth(self, rules: list[PostRule]) -> float:
+        """Posts count for their words, once each, and for how well they are signed."""
+        posts: dict[str, float] = {}
+        names: set[str | None] = set()
+        for entry in (e for outline in self.outlines for e in locate(outline.document, rules)):
+            rule, record = entry.rule, entry.record
+            words = _NOT_WORDS.sub("", entry.body.text()[:400])
+            names.add(author := fields.value(record, rule.author))
+            has_id = rule.opening or fields.value(record, rule.id) is not None
+            signs = bool(author) + (fields.first(record, rule.time) is not None) + 0.5 * has_id
+            posts[words] = min(len(words) / 6, 1) * (1 + signs)
+        return sum(posts.values()) * (1 + 0.2 * len(names & self.names) / max(len(names), 1))
+
+    def with_opening(self, rules: list[PostRule], openings: list[PostRule]) -> list[PostRule]:
+        """Text that every thread shows is no opening post, so it must differ between them."""
+        best = max(([*rules, rule] for rule in openings), key=self.worth, default=rules)
+        needed = 3.5 * (0.3 * len(self.outlines) + 0.5) if len(self.outlines) > 2 and rules else 0
+        return best if self.worth(best) - self.worth(rules) > needed else rules
+
+    def refined(self, rule: PostRule) -> PostRule:
+        pooled = [found for page in self.outlines for found in located_records(page, rule)[:25]]
+        table = as_posts(pooled[:_POOL], Clues(self.names)) if len(self.outlines) > 1 else None
+        return table.rule(rule.opening) if table else rule

@@ -66,7 +66,9 @@ async def learn_folded(
         frames = [a.parent.parent for a, _, _ in replies if subject in a.text and a.parent]
         tree = {k: Route(url) for a, k, url in replies if any(f and f.holds(a) for f in frames)}
         trees.append((view, tree))
-    shown = max((len(ProfileReader(profile).read_thread(v.document).posts) for v, _ in trees), default=0)
+    shown = max(
+        (len(ProfileReader(profile).read_thread(v.document).posts) for v, _ in trees), default=0
+    )
     is_lone = shown <= 1 or not any(rule.time and not rule.opening for rule in profile.posts)
     if not any(tree for _, tree in trees) or not (is_lone or _bodies_are_links(profile, trees)):
         return None

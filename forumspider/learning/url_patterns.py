@@ -20,7 +20,9 @@ Candidate = tuple[int, str]
 """A rank, lowest best, and a pattern."""
 
 
-def identity_pattern(urls: Iterable[str], page: str, nested: bool = False, proven: str | None = None) -> str | None:
+def identity_pattern(
+    urls: Iterable[str], page: str, nested: bool = False, proven: str | None = None
+) -> str | None:
     """The most telling pattern that gives most of the URLs each an id of its own.
 
     `page` is where the links stand: what they share with it says where they are, not what.
@@ -103,7 +105,10 @@ def _in_path(path: str, here: str, nested: bool) -> Iterator[Candidate]:
             if index == len(segments) - 1 or not segments[index + 1].isdecimal():
                 name = f"([^?&]+?){_PAGE_SUFFIX}" if nested else f"({_SEGMENT}+)"
                 end = "" if nested or lead_rank < 20 else _PAGE_SUFFIX
-                yield 100 + demerit + lead_rank + 3 * (len(segments) - index + gap), lead + name + end
+                yield (
+                    100 + demerit + lead_rank + 3 * (len(segments) - index + gap),
+                    lead + name + end,
+                )
 
 
 def _leads(before: list[str], own: set[str], path: str) -> Iterator[tuple[int, int, str]]:

@@ -51,9 +51,9 @@ class View:
 
     def _outranks(self, posts: PostTable, rival: LinkList) -> bool:
         """The posts are the page's subject, and the list is their trimmings or suggests others."""
-        rows = [part for record in rival.records for part in record]
+        rows = [part for record in rival.records[:30] for part in record]
         slots = (posts.body, posts.time, posts.author and posts.author.slot)
-        parts = [node for slot in slots if slot for node in list(slot.nodes.values())[:3]]
+        parts = [node for slot in slots if slot for node in slot.nodes.values()]
         if any(row.holds(part) or part.holds(row) for row in rows for part in parts):
             return _are_trimmings(rival, posts)
         if rival.is_aside or rival.score < 0.9:
@@ -67,7 +67,7 @@ class View:
 
 def _is_conversation(posts: PostTable) -> bool:
     """Beyond doubt, which saves looking for lists."""
-    is_signed = posts.time and posts.author and posts.author.score >= 5
+    is_signed = posts.time and ((posts.author and posts.author.score >= 5) or posts.score > 100)
     is_prose = posts.body.typical_size > 80 and not posts.body.holds(posts.time)
     return bool(is_signed and is_prose and posts.forward > 0.7 and posts.score >= 25)
 
@@ -96,7 +96,7 @@ def _are_trimmings(links: LinkList, posts: PostTable) -> bool:
         return True
     is_tabular = len(anchors) > 1.5 * len(records) and links.counters
     is_talk = (posts.forward > 0.7 and posts.score > 15) or links.appeal < 0.35
-    return (worded > 0.5 and is_talk and not is_tabular) or 4 * len(anchors) <= len(records)
+    return (worded > 0.5 and is_talk and not is_tabular) or 3 * len(anchors) <= posts.total
 
 
 def lists_boards(found: LinkList) -> bool:

@@ -91,6 +91,7 @@ class _Walk:
         self.attachments: list[Link] = []
         self.cut: list[LexborNode] = []
         self.header: str | None = None
+        self.last_quote: tuple[str, str | None] | None = None
         self.skipped: set[int] = set()
         self.in_code = self.quoting = False
         self.indent = 0
@@ -168,8 +169,10 @@ class _Walk:
         quote = Quote(furniture.quoted_author(node, header), text, self.quotes)
         self.parts, self.quotes, self.quoting = outer
         self.parts.append(PARAGRAPH)
-        if tag != "blockquote" and not quote.text and len(quote.quotes) == 1:
-            # A box around the quote proper.
+        kind = tag, node.attrs.get("class")
+        is_box, self.last_quote = kind != self.last_quote, kind
+        if is_box and not quote.text and len(quote.quotes) == 1:
+            # A quote within a quote has the same markup. This is a box around the quote proper.
             inner = quote.quotes[0]
             quote = Quote(quote.author or inner.author, inner.text, inner.quotes)
         if quote.text or quote.quotes or node.css_first("img") is not None:

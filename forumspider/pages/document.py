@@ -11,8 +11,10 @@ from selectolax.lexbor import LexborHTMLParser
 from forumspider.routes import Route
 from forumspider.urls import resolve
 
-# XHTML closes these with a slash. Read as HTML, they would swallow the rest of the page.
-_SELF_CLOSED = re.compile(r"<(iframe|script|textarea)\b[^<>]*/>")
+# XHTML closes any element with a slash. Read as HTML, it would swallow what follows.
+_SELF_CLOSED = re.compile(
+    r"<(iframe|script|textarea|div|span|a|b|i|em|ins|strong)(?:\s[^<>]*[\"'\s])?/>"
+)
 
 
 @dataclass(eq=False)

@@ -43,7 +43,10 @@ def value(record: Record, field: str | Field | None) -> str | None:
         return None if node is None else text_of(node) or None
     if (node := first(record, field.selector)) is None:
         return None
-    text = node.attrs.get(field.attribute) if field.attribute else text_of(node)
+    if field.attribute:
+        text = node.attrs.get(field.attribute)
+    else:
+        text = " ".join(node.text(deep=not field.own_text).split())
     if text and field.pattern:
         match = re.search(field.pattern, text)
         text = match[1] if match else None

@@ -38,7 +38,7 @@ _FROM = re.compile(
 )
 _WHEN = re.compile(r"\s+(?:on|am|le|el|il|op)\s.*\d.*|[,(]?\s+\(?\d{1,4}[./-]\d.*", re.DOTALL)
 _WHEN_FIRST = re.compile(r"^.*\d.*,\s+")
-_CLOCK = re.compile(r"\d[:h.]\d\d|\d[/-]\d")
+_CLOCK = re.compile(r"\d[:h.]\d\d|\d[/-]\d|^\w+ .*\d.* (?:by|von|par|por|da|door) \S+$")
 _EDITED = re.compile(
     r"^\W*(?:\w+ ){0,4}?(?:last edit|edited\b|updated on|(?:derni[èe]re )?(?:modification|édition) "
     r"|modifié|édité|zuletzt (?:bearbeitet|geändert|editiert)|bearbeitet|geändert von|editado"

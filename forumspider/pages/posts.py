@@ -70,6 +70,13 @@ def _sum_of_numbers(nodes: list[LexborNode]) -> int:
     return sum(number or 0 for node in nodes for number in fields.numbers(fields.spaced_text(node)))
 
 
+def _without_adverts(posts: list[Post]) -> list[Post]:
+    """Some borrow a post's whole frame, even its time. They have no id and no permalink."""
+    if sum(bool(post.native_id and post.url) for post in posts) < max(2, len(posts) / 2):
+        return posts
+    return [post for n, post in enumerate(posts) if post.native_id or post.url or not n]
+
+
 class PostReader:
     def __init__(
         self,
@@ -85,6 +92,7 @@ class PostReader:
         marked = [entry for entry in located if entry.body.tag != "script"]
         records = frozenset(part.mem_id for entry in marked for part in entry.record)
         posts = [post for entry in marked if (post := self._post(entry, records)) is not None]
+        posts = _without_adverts(posts)
         if not any(entry.rule.schema_org for entry in located):
             return posts
         schema_org.fill(posts, self.document, self.dates)

@@ -17,6 +17,8 @@ class Field(_Rule, frozen=True, kw_only=True):
 
     selector: str
     attribute: str | None = None
+    own_text: bool = False
+    """Leaves out the text of the element's children."""
     pattern: str | None = None
     """A regular expression whose first group is the value."""
 
@@ -36,7 +38,7 @@ class RowRule(_Rule, frozen=True, kw_only=True):
     span: int = 1
     """How many sibling elements make one row, counting `row`."""
     link: str
-    description: str | None = None
+    description: str | Field | None = None
     posts: Count | None = None
     threads: Count | None = None
     counters: tuple[str, ...] = ()
@@ -111,4 +113,6 @@ class Profile(_Rule, frozen=True, kw_only=True):
     """Links to other pages of the same list or thread. Unset, every link is considered."""
     signatures: dict[str, str] = {}
     """By author, the closing words that no markup sets apart."""
+    not_rows: tuple[str, ...] = ()
+    """Checksums of the markup around links that look like rows and were found to be none."""
     dates: DateFormat = DateFormat()

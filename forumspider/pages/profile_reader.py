@@ -49,7 +49,9 @@ class ProfileReader:
             return Page("other", url, key)
         rows = RowReader(document, self.identity, self.dates)
         trail = rows.named_boards(fields.every([root], profile.breadcrumb))
-        page = Page("thread", url, key, _title(fields.value([root], profile.title), row), posts=posts)
+        page = Page(
+            "thread", url, key, _title(fields.value([root], profile.title), row), posts=posts
+        )
         page.board = trail[-1] if trail else None
         if profile.tree and len(posts) == 1:
             posts[0].native_id, posts[0].url = key, url
@@ -63,10 +65,13 @@ class ProfileReader:
 
     def list_pager(self, document: Document, rows: set[int]) -> list[tuple[str, LexborNode]]:
         identity = self.identity
-        own = identity.board_key(self._url(document))
+        here = self._url(document)
+        own = identity.board_key(here)
 
         def belongs(url: str) -> bool:
-            return identity.board_key(url) in (own, None) and not identity.thread_key(url)
+            is_below = here.endswith("/") and url.startswith((f"{here}index", f"{here}page"))
+            is_other = identity.board_key(url) not in (own, None) or identity.thread_key(url)
+            return is_below or not is_other
 
         return self._pager(document, self.profile.list_pager, belongs, rows)
 

@@ -50,6 +50,8 @@ class ThreadRow(Struct, omit_defaults=True):
     """The thread's own board, where the row names it."""
     parts: dict[str, Route] = {}
     """Where each post has a page of its own: the replies' pages, by the posts' native ids."""
+    aside: bool = False
+    """The forum leaves it out of its list of all threads, as Discourse does a board's blurb."""
 
 
 class Quote(Struct):
@@ -107,3 +109,5 @@ class Page(Struct, omit_defaults=True):
     """As `ThreadRow.parts`. This page's own post may be among them."""
     total_posts: int | None = None
     """The thread's length, where its own page states it."""
+    withheld: list[str] = []
+    """The ids of entries that the forum counts but that are no posts, such as "topic closed"."""

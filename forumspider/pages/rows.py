@@ -15,6 +15,7 @@ from forumspider.routes import Route
 from forumspider.urls import target_of, without_fragment
 
 _COUNTS = re.compile(r"[\d\s,.()/]*[kK]?")
+_ICON = re.compile(r"[a-z_]+")
 _COUNTS_AFTER = re.compile(r"\(\d[\d.,]*[,/] ?\d[\d.,]*\)$")
 
 Key = Callable[[str], str | None]
@@ -64,7 +65,7 @@ class RowReader:
                     about = fields.value(record, rule.description) or ""
                     listing = self._listing(record, rule)
                     rows[key] = BoardRow(key, url, Route(url), _title(anchor), about, None, listing)
-                    named += self.named_boards(fields.every(record, "a[href]"), parent=key)
+                    named += self.named_boards(_beside_title(record, anchor, rule), parent=key)
         if menu:
             named += self.named_boards(self.document.tree.css(menu))
         for board in named:
@@ -125,11 +126,28 @@ class RowReader:
         )
 
 
+def _beside_title(record: fields.Record, title: LexborNode, rule: RowRule) -> list[LexborNode]:
+    """The row's links, but for those in the cell that tells of the last post."""
+    cell = fields.first(record, rule.last_time)
+    while cell and cell.parent and not fields.is_within(title, {cell.parent.mem_id}):
+        cell = cell.parent
+    last = {cell.mem_id} if cell and cell not in record else set()
+    return [
+        link
+        for link in fields.every(record, "a[href]:not([href*='#'])")
+        if not fields.is_within(link, last)
+    ]
+
+
 def _name(anchor: LexborNode) -> str:
-    """A menu's link may carry the board's counts, in an element of their own or in brackets."""
-    texts = (part.text().strip() for part in anchor.iter(include_text=True))
-    words = " ".join(text for text in texts if not _COUNTS.fullmatch(text))
-    return " ".join(_COUNTS_AFTER.sub("", words).split()) or fields.text_of(anchor)
+    """A menu's link may also hold the board's counts, or an icon that a font draws from a word."""
+    parts = [(part, " ".join(part.text().split())) for part in anchor.iter(include_text=True)]
+    parts = [(part, text) for part, text in parts if not _COUNTS.fullmatch(text)]
+    if len(parts) > 1 and parts[0][0].is_element_node and _ICON.fullmatch(parts[0][1]):
+        del parts[0]
+    name = _COUNTS_AFTER.sub("", " ".join(text for _, text in parts))
+    name = name[1:-1] if name[:1] + name[-1:] in ("()", "[]") else name
+    return name.strip() or fields.text_of(anchor)
 
 
 def _title(anchor: LexborNode) -> str:
