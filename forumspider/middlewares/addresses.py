@@ -3,6 +3,7 @@
 import asyncio
 import socket
 import time
+from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import Self
 
@@ -76,8 +77,9 @@ class AddressGuardMiddleware:
     async def _own_addresses(self, guest: Guest) -> list[Address]:
         """As they were when the visit began, so that a name cannot turn private later."""
         if guest.addresses is None:
-            guest.addresses = await self._addresses(guest.host)
-        return guest.addresses
+            with suppress(CannotResolveHostError):
+                guest.addresses = await self._addresses(guest.host)
+        return guest.addresses or []
 
     async def _addresses(self, name: str) -> list[Address]:
         expires, addresses = self._names.get(name, (0, []))

@@ -78,3 +78,11 @@ def test_an_international_name_that_redirects_to_www(crawler):
 def test_an_unknown_name(crawler):
     [result] = probe(crawler, "http://nowhere.test/")
     assert (result.outcome, result.text) == ("UNREACHABLE", "the host's name is not known")
+
+
+def test_behind_a_proxy_names_are_the_proxys_but_private_addresses_stay_shut(crawler):
+    with serve() as proxy, serve(host="127.0.0.9") as inner:
+        crawler.env |= {"http_proxy": proxy.origin, "no_proxy": None, "NO_PROXY": None}
+        results = probe(crawler, "http://forum.test/", inner.url)
+    assert kinds(results) == ["page", "failed"]
+    assert {request.headers["host"] for request in proxy.log} == {"forum.test"}
