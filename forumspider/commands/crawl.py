@@ -25,6 +25,13 @@ class Command(crawl.Command):
     def long_desc(self) -> str:
         return f"{self.short_desc()}. For example: crawl board_forum -a site=URL"
 
+    def process_options(self, args: list[str], opts: Namespace) -> None:
+        super().process_options(args, opts)
+        # An easy slip for -a profile=FILE, and Scrapy would overwrite that file with timings.
+        if opts.profile and not opts.profile.endswith((".prof", ".cprofile", ".pstats")):
+            opts.spargs.setdefault("profile", opts.profile)
+            opts.profile = None
+
     def run(self, args: list[str], opts: Namespace) -> None:
         if mistake := self._mistake(args, opts):
             complain(mistake)

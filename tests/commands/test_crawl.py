@@ -215,3 +215,9 @@ def test_the_feed_is_written_while_the_crawl_runs(crawler, server):
 def test_a_crash_is_never_a_success(crawler, server):
     no_store = json.dumps({"forumspider.pipelines.store.StorePipeline": None})
     assert crawler.crawl(server.url, settings={"ITEM_PIPELINES": no_store}).code == 1
+
+
+def test_the_profile_option_never_overwrites_a_profile(crawler, server):
+    (profile := crawler.folder / "mine.json").write_text(" ")
+    assert_one_sentence(crawl(crawler, server, "--profile", "mine.json"), 2, "mine.json is empty")
+    assert profile.read_text() == " "
