@@ -23,12 +23,19 @@ def write_json(rows: Rows, file: BinaryIO) -> None:
 
 
 def write_csv(rows: Rows, file: BinaryIO) -> None:
+    """Quotes its own cells: `csv` spends longer on that than all the rest of an export takes."""
+    make_safe = CsvExporter(BytesIO()).serialize_field
+
+    def cell(value: object) -> str:
+        if value is None:
+            return ""
+        if type(value) is int or value == []:
+            return str(value)
+        if not (type(value) is str and value[:1].isalnum()):
+            value = str(make_safe({}, "", value))
+        return '"' + value.replace('"', '""') + '"'
+
     # Without a byte order mark, Excel takes UTF-8 for the local code page.
-    exporter = CsvExporter(cast(BytesIO, file), encoding="utf-8-sig")
-    write, cell = exporter.csv_writer.writerow, exporter.serialize_field
-    try:
-        write(rows.fields)
-        for record in rows.records():
-            write([cell({}, name, value) for name, value in record.items()])
-    finally:
-        exporter.finish_exporting()
+    file.write(f"{','.join(rows.fields)}\r\n".encode("utf-8-sig"))
+    for record in rows.records():
+        file.write(f"{','.join(map(cell, record.values()))}\r\n".encode())

@@ -12,7 +12,7 @@ META = {"_id": "store"}
 """Finds the one document of the collection `meta`."""
 
 INDEXES: dict[str, list[IndexModel]] = {
-    "sites": [IndexModel("keys")],
+    "sites": [IndexModel("keys"), IndexModel("id")],
     "boards": [IndexModel(["site", "id"])],
     "threads": [
         IndexModel(["site", "id"]),

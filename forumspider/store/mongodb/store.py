@@ -60,9 +60,9 @@ class MongoStore:
         return by_key(found, [key]).get(key)
 
     def sites(self) -> Iterator[SiteRecord]:
-        after, order = "", [("_id", 1)]
+        after = ""
         while page := self._find(
-            SiteRecord, "sites", {"_id": {"$gt": after}}, sort=order, limit=200
+            SiteRecord, "sites", {"id": {"$gt": after}}, sort=_BY_ID, limit=200
         ):
             yield from page
             after = page[-1].id
