@@ -1,0 +1,1 @@
+"""HTML pages that are one file, open offline, and run no script."""
