@@ -8,6 +8,7 @@ from w3lib.encoding import html_to_unicode
 
 from forumspider.corrections.applying import for_page
 from forumspider.corrections.file import LEARN, corrections_in
+from forumspider.engines.api import read_api_page
 from forumspider.engines.page_choice import choose_for_page
 from forumspider.engines.reading import Reading
 from forumspider.pages import records
@@ -71,6 +72,8 @@ def parse_page(
     text = html if isinstance(html, str) else html_to_unicode(None, html)[1]
     if excess(text):
         return ParsedPage("other", url)
+    if not profile and (page := read_api_page(Document(url, text))):
+        return _public(page)
     if fetched_at is None or fetched_at.tzinfo is not None:
         return _public(choose_reading(Document(url, text, fetched_at), profile).page)
     # Such a time is no evidence of the zone, so it is kept from the learning.

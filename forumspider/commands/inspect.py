@@ -36,6 +36,13 @@ class Command(PlainCommand):
         add("--all", action="store_true", help="list every row, and every post in full")
         add("-o", "--output", metavar="FILE", help="write the profile alone to a new file too")
 
+    def process_options(self, args: list[str], opts: Namespace) -> None:
+        # Scrapy's own --profile would write its timings over the user's file.
+        if opts.profile:
+            opts.given.append(f"profile={opts.profile}")
+            opts.profile = None
+        super().process_options(args, opts)
+
     def execute(self, args: list[str], opts: Namespace) -> None:
         from forumspider.inspecting.report import report
 

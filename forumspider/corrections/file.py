@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 
 import msgspec
+from msgspec.structs import replace
 
 from forumspider.corrections.syntax import Json, checked, fault
 from forumspider.pages.profile import Profile
@@ -18,7 +19,8 @@ _INCOMPLETE = "Object missing required field"
 
 
 def profile_text(profile: Profile) -> str:
-    return json.dumps(msgspec.to_builtins(profile), indent=2)
+    """Without the reader's own notes, which only save it work."""
+    return json.dumps(msgspec.to_builtins(replace(profile, not_rows=())), indent=2)
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,8 @@ def _completed(reading: Reading, notes: list[str]) -> Reading:
     document, profile = reading.document, reading.profile
     if reading.page.type == "other" and "schema.org" in document.text:
         stated = read_page(document, Profile(posts=STATED_POSTS, title="h1"))
-        if stated.page.posts:
+        # A page of frequently asked questions is marked up alike, but nobody signs those.
+        if any(post.author for post in stated.page.posts):
             reading = stated
             notes.append("The page has no posts but those in its schema.org data.")
     elif (filling := with_schema_org(profile, [reading])) is not profile:
