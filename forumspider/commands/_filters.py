@@ -2,8 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from scrapy.exceptions import UsageError
-
+from forumspider.failures import CrawlError, Outcome
 from forumspider.store.protocols import CrawlState
 from forumspider.store.queries import Selection
 
@@ -29,4 +28,4 @@ def refuse_unknown_options(args: list[str]) -> None:
     """Scrapy hands a mistyped option on as if it were an argument."""
     for word in args:
         if word.startswith("--") and word != "--":
-            raise UsageError(f"There is no option {word}: -h lists them.", print_help=False)
+            raise CrawlError(Outcome.BAD_ARGUMENT, f"There is no option {word}: -h lists them.")

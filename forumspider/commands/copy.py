@@ -1,10 +1,9 @@
 from argparse import Namespace
 from contextlib import closing
 
-from scrapy.exceptions import UsageError
-
 from forumspider.commands._base import PlainCommand
 from forumspider.console.text import counted, printable
+from forumspider.failures import CrawlError, Outcome
 from forumspider.store import open_store
 
 
@@ -23,7 +22,9 @@ class Command(PlainCommand):
         from forumspider.store.copying import copy_privacy, copy_site
 
         if len(args) not in (1, 2) or not all(arg.strip() for arg in args):
-            raise UsageError("Name the store to copy into, as in FORUM_STORE.", print_help=False)
+            raise CrawlError(
+                Outcome.BAD_ARGUMENT, "Name the store to copy into, as in FORUM_STORE."
+            )
         opening = closing(open_store(args[0], create=False)) if len(args) == 2 else self.store()
         with opening as source, closing(open_store(args[-1])) as target:
             copy_privacy(source, target)

@@ -4,11 +4,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from secrets import token_hex
 
-from scrapy.exceptions import UsageError
-
 from forumspider.commands._base import PlainCommand, complain
 from forumspider.commands._filters import add_filters, selection
 from forumspider.console.text import counted
+from forumspider.failures import CrawlError, Outcome
 from forumspider.store.protocols import Store
 
 
@@ -39,8 +38,8 @@ class Command(PlainCommand):
         from forumspider.exporting.formats import choose_format
 
         if args:
-            raise UsageError(
-                f"{args[0]} is not an option: name the file with -o.", print_help=False
+            raise CrawlError(
+                Outcome.BAD_ARGUMENT, f"{args[0]} is not an option: name the file with -o."
             )
         path = None if opts.output == "-" else Path(opts.output).expanduser()
         export = Export(choose_format(path, opts.format), path, opts.versions)

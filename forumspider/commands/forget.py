@@ -1,11 +1,10 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from scrapy.exceptions import UsageError
-
 from forumspider.commands._base import PlainCommand
 from forumspider.commands._filters import refuse_unknown_options
 from forumspider.console.text import counted, printable
+from forumspider.failures import CrawlError, Outcome
 from forumspider.store.protocols import Store
 
 _KINDS = ("site", "thread", "post", "author")
@@ -31,10 +30,13 @@ class Command(PlainCommand):
 
         refuse_unknown_options(args)
         if len(args) != 2 or args[0] not in _KINDS or not args[1].strip():
-            raise UsageError(f"Say what to forget: {self.syntax()}", print_help=False)
+            raise CrawlError(
+                Outcome.BAD_ARGUMENT,
+                "Say what to forget: site, thread, post or author, and then which.",
+            )
         kind, name = args[0], args[1].strip()
         if opts.undo and (kind != "site" or opts.dry_run):
-            raise UsageError("--undo is only for a site, and has no dry run.", print_help=False)
+            raise CrawlError(Outcome.BAD_ARGUMENT, "--undo is only for a site, and has no dry run.")
         with self.store() as store:
             if opts.undo:
                 allow_site(store, name)

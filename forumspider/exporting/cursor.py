@@ -28,7 +28,7 @@ def changed_after(queries: Queries, cursor: str, selection: Selection) -> tuple[
 
 def load_cursor(path: Path) -> str:
     try:
-        return path.read_text("utf-8-sig").strip()
+        return path.read_text("utf-8-sig").strip() or START
     except FileNotFoundError:
         return START
     except (OSError, UnicodeError) as error:

@@ -1,7 +1,6 @@
 """From a selection to a file."""
 
 import gzip
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from typing import Any, BinaryIO, cast
 
 from forumspider.corpus.posts import PlacedPost, placed_posts, unstored_thread
 from forumspider.exporting.formats import Format, Rows
-from forumspider.exporting.output import replacing
+from forumspider.exporting.output import replacing, standard_output
 from forumspider.feeds.files import keep_earlier
 from forumspider.pages.records import Body
 from forumspider.store.feed import FeedRecord
@@ -52,8 +51,8 @@ class Export:
     @contextmanager
     def _opened(self) -> Iterator[BinaryIO]:
         if self.path is None:
-            yield sys.stdout.buffer
-            sys.stdout.buffer.flush()
+            with standard_output() as file:
+                yield file
             return
         with replacing(self.path, self._keep_earlier) as file:
             if self.path.suffix.lower() != ".gz":

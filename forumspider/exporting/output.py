@@ -1,6 +1,7 @@
 """Files that appear whole or not at all."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,7 +17,7 @@ def replacing(
     path: Path, before: Callable[[Path], object] = lambda path: None
 ) -> Iterator[BinaryIO]:
     """`before` is called with the path just before the new file takes it."""
-    try:
+    with _explained(str(path)):
         if path.exists() and (not path.is_file() or path.is_relative_to("/dev")):
             with path.open("ab") as stream:
                 yield stream
@@ -33,8 +34,21 @@ def replacing(
             unfinished.replace(target)
         finally:
             unfinished.unlink(missing_ok=True)
+
+
+@contextmanager
+def _explained(place: str) -> Iterator[None]:
+    try:
+        yield
     except BrokenPipeError:
         raise
     except OSError as error:
-        problem = f"{path} cannot be written ({error.strerror or error}): choose another place."
+        problem = f"{place} cannot be written ({error.strerror or error}): choose another place."
         raise CrawlError(Outcome.BAD_ARGUMENT, problem) from error
+
+
+@contextmanager
+def standard_output() -> Iterator[BinaryIO]:
+    """With a buffer of its own, so that what could not be written is not tried again at exit."""
+    with _explained("The output"), open(sys.stdout.fileno(), "wb", _BUFFER, closefd=False) as file:
+        yield file

@@ -142,6 +142,7 @@ def test_cursors(store, store_url, tmp_path):
 def test_mistakes_get_one_sentence(crawler):
     for words, code, message in [
         (("-o", "a.xlsx"), 2, "give one of jsonl"),
+        (("a.csv",), 2, "name the file with -o"),
         (("-o", "a.csv"), 9, "There is no store"),
     ]:
         result = crawler.forumspider("export", *words)
@@ -152,3 +153,8 @@ def test_mistakes_get_one_sentence(crawler):
 def test_a_missing_library_gets_its_install_command():
     with pytest.raises(CrawlError, match=r"pip install .*absent_library`"):
         extras.require("absent_library", "This")
+
+
+def test_standard_output_is_the_default(export, store_url, tmp_path):
+    result = Crawler(tmp_path, store_url).forumspider("export")
+    assert (result.stdout, result.stderr) == (export("a.jsonl").read_text(), "Wrote 4 posts\n")
