@@ -157,7 +157,8 @@ class Alignment:
                 below is not None and len(gap) == 1,
             )
             if stored.edition != self._site.edition:
-                if sum(signs) + (stored is gap[0]) >= 2:
+                plausible = signs[2] or same_time(post.time, stored.time)
+                if plausible and sum(signs) + (stored is gap[0]) >= 2:
                     return stored
             elif signs[0] and same_time(post.time, stored.time) and any(signs[1:]):
                 return stored

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
+from forumspider.engines.api import has_closed_api
 from forumspider.failures import PageError
 from forumspider.opening import Opening, open_site
 from forumspider.pages.reader import Reader
@@ -12,7 +13,7 @@ from forumspider.pages.records import ThreadRow
 from forumspider.routes import Route
 from forumspider.store.records import SiteRecord
 from forumspider.visits.fetching import Fetcher
-from forumspider.visits.ids import opening_key, site_key
+from forumspider.visits.ids import opening_keys, site_key
 from forumspider.visits.options import Options, parse_arguments, remember
 from forumspider.visits.ports import Ports
 
@@ -106,8 +107,9 @@ class Approach:
         start = reader.starts[0]
         try:
             document = await self._fetcher.peek(start)
-        except PageError:
-            if urlsplit(start.url)[:2] == urlsplit(self._address)[:2]:
+        except PageError as error:
+            same_origin = urlsplit(start.url)[:2] == urlsplit(self._address)[:2]
+            if same_origin and not has_closed_api(reader, error):
                 raise
             return False
         if _host(document.url) != _host(start.url):
@@ -164,7 +166,7 @@ class Approach:
                 posts = reader.read_thread(await self._fetcher.peek(row.route), row).posts
             except PageError:
                 continue
-            if posts and opening_key(posts[0]) in found[row.key].keys:
+            if posts and set(opening_keys(posts[0])) & set(found[row.key].keys):
                 return True
         return False
 

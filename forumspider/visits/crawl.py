@@ -58,6 +58,8 @@ class BoardCrawl:
     async def _cover(self, entry: BoardRow | ThreadRow | None) -> None:
         if isinstance(entry, ThreadRow):
             await self._sightings.address(entry)
+            await self._backlog.drained()
+            self._end_sweep(whole_forum=False)
             return
         if entry is not None:
             self._scope.root = self._tree.note(entry)
@@ -74,7 +76,7 @@ class BoardCrawl:
             await self._lists.judge_blank(*blank)
         if self._context.sweep:
             await self._sweep_unlisted()
-        await self._close()
+        self._close()
 
     async def _read_all_due(self) -> None:
         """A thread's page may name a board that no list did, so this goes round."""
@@ -225,13 +227,17 @@ class BoardCrawl:
             await self._ledger.write(*unlisted)
         await self._take_up_owed()
 
-    async def _close(self) -> None:
-        self._context.fetcher.check()
+    def _close(self) -> None:
         for board in self._tree:
             if not self._scope.wants(board):
                 self._tree.update(board, skipped=OUTSIDE_BOARDS)
-        if self._context.sweep and self._scope.root is None:
-            self._ledger.site.sweeping = self._ledger.site.must_sweep = False
+        self._end_sweep(whole_forum=self._scope.root is None)
+
+    def _end_sweep(self, whole_forum: bool) -> None:
+        self._context.fetcher.check()
+        site = self._ledger.site
+        if self._context.sweep and (whole_forum or not site.must_sweep):
+            site.sweeping = site.must_sweep = False
 
     async def _do(self, works: Iterable[Work]) -> None:
         """Wait for these, and for all the lists that they lead to."""

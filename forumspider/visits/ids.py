@@ -34,11 +34,14 @@ def post_mark(post: Post) -> str:
     return post.native_id or digest(post.author, _fixed_time(post), post.body.text)
 
 
-def opening_key(post: Post) -> str:
-    """It outlasts an edit where it can, since editing the first post is how one renames."""
-    time = _fixed_time(post)
+def opening_keys(post: Post) -> list[str]:
+    """The first outlasts an edit where it can, since editing the opening post is how one renames.
+    The second outlasts a change of reader, which may find other ids.
+    """
+    time, words = _fixed_time(post), _WORD.findall(post.body.text[:60])[:-1]
     text = "" if time or has_sitewide_id(post) else post.body.text
-    return OPENING + digest(post.native_id, post.author, time, text)
+    by_id = digest(post.native_id, post.author, time, text)
+    return [OPENING + by_id, OPENING + digest(post.author, time[:16], *words)]
 
 
 def has_sitewide_id(opening: Post) -> bool:

@@ -123,7 +123,7 @@ class ListPass:
         self.order.add(self.sightings)
         for one in sightings:
             self.news |= one.news
-            self.mirrored &= one.in_start_list
+            self.mirrored &= one.in_start_list or one.row.aside
             self.noticed = max(self.noticed, one.noticed)
             if self._newest is None or is_later(one.time, self._newest):
                 self._newest = one.time

@@ -156,6 +156,9 @@ class ListUpdater:
         self._tree.update(board, owed=True, failure=error.reason, strikes=strikes)
         if named or not is_missing(error):
             self._context.report.failed.append(Miss(error.url, error.reason))
+        else:
+            note = f"The board {board.name!r} is gone or hidden now; its posts are kept."
+            self._context.report.notes.append(note)
         await self._ledger.write()
 
     def _walk(self, board: BoardRecord) -> ListWalk:

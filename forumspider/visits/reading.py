@@ -37,6 +37,7 @@ class Reading:
         self.left_out = False
         """Some of the thread's pages were not fetched, since their posts are stored."""
         self._seen: set[str] = set()
+        self._withheld: set[str] = set()
         self._marks: list[PageMark] = []
         self._is_last_author = self._ends_on_kept_page = False
         self._failure: PageError | None = None
@@ -158,9 +159,11 @@ class Reading:
                 following = self._context.read_thread(document, self.row)
                 if following.type != "thread":
                     self.cut_off = PageError(route.url, NO_POSTS)
-                elif self._is_ours(following) and (fresh := await self._fresh(following)):
-                    self.cut_off = None
-                    return route, document, following, fresh
+                elif self._is_ours(following):
+                    fresh = await self._fresh(following)
+                    if fresh or not self._withheld.issuperset(following.withheld):
+                        self.cut_off = None
+                        return route, document, following, fresh
         except PageError as error:
             if not is_missing(error):
                 raise
@@ -185,20 +188,24 @@ class Reading:
     async def _take(
         self, route: Route | None, document: Document, page: Page, fresh: list[Post]
     ) -> None:
-        if not fresh:
+        withheld = set(page.withheld) - self._withheld
+        if not fresh and not withheld:
             return
-        if route is not None and self.found:
+        if fresh and route is not None and self.found:
             repeats = next(index for index, post in enumerate(page.posts) if post is fresh[0])
             mark = PageMark(route, self.found, repeats, post_mark(fresh[0]), self.keeper.position)
             self._marks = _thinned([*self._marks, mark])
         self.read_at = self._context.time_of(document)
         self._ends_on_kept_page = self._context.fetcher.was_kept(document)
-        self._kept = await self.keeper.keep(fresh, page.url, self.read_at)
         self.pages += 1
-        self.found += len(fresh)
+        self.found += len(fresh) + len(withheld)
+        self._withheld |= withheld
+        self.stated = page.total_posts or self.stated
+        if not fresh:
+            return
+        self._kept = await self.keeper.keep(fresh, page.url, self.read_at)
         self.last_at = fresh[-1].time
         self._is_last_author = len({self.row.listing.last_author, fresh[-1].author} - {None}) < 2
-        self.stated = page.total_posts or self.stated
         self.late += _written_after(fresh, self.row.listing)
         self._context.frontier.learn(self._thread, fresh)
 

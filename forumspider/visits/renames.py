@@ -7,7 +7,7 @@ from forumspider.store.records import ThreadRecord
 from forumspider.visits.backlog import Backlog, Job
 from forumspider.visits.context import Context
 from forumspider.visits.fetching import is_missing
-from forumspider.visits.ids import FORMERLY, follows_title, has_sitewide_id, opening_key
+from forumspider.visits.ids import FORMERLY, follows_title, has_sitewide_id, opening_keys
 from forumspider.visits.sightings import readdress
 
 
@@ -19,11 +19,11 @@ class Renames:
         """If the page is a stored thread's, that one takes the new key and is read in its stead."""
         if not self._ledger.site.edition and not follows_title(new.keys[0], new.title):
             return False
-        key = opening_key(page.posts[0])
-        if key in new.keys:
+        if not page.posts or (keys := opening_keys(page.posts[0]))[0] in new.keys:
             return False
-        old = (await self._ledger.threads_by_key([key])).get(key)
-        if old is None or old.id == new.id or not await self._has_left(old, new, page):
+        found = await self._ledger.threads_by_key(keys)
+        key = next((key for key in keys if key in found and found[key].id != new.id), None)
+        if key is None or not await self._has_left(old := found[key], new, page):
             return False
         async with self._backlog.looking_up([key]) as found:
             old = found.get(key, old)
@@ -45,9 +45,10 @@ class Renames:
         there = self._context.read_thread(document)
         if not there.posts or there.key in new.keys:
             return True
-        if opening_key(there.posts[0]) != opening_key(page.posts[0]):
+        theirs, ours = there.posts[0], page.posts[0]
+        if set(opening_keys(theirs)).isdisjoint(opening_keys(ours)):
             return True
-        return has_sitewide_id(page.posts[0])
+        return has_sitewide_id(ours) and ours.native_id == theirs.native_id
 
     def _move(self, old: ThreadRecord, new: ThreadRecord) -> None:
         key, former = new.keys[0], old.keys[0]

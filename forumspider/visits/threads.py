@@ -10,7 +10,7 @@ from forumspider.visits.backlog import FELL_SHORT, Backlog, Job
 from forumspider.visits.changes import differs
 from forumspider.visits.context import Context
 from forumspider.visits.fetching import is_missing
-from forumspider.visits.ids import OPENING, follows_title, opening_key
+from forumspider.visits.ids import OPENING, follows_title, opening_keys
 from forumspider.visits.keeping import PostKeeper
 from forumspider.visits.reading import NO_POSTS, Reading
 from forumspider.visits.renames import Renames
@@ -78,7 +78,7 @@ class ThreadUpdater:
     async def _first_page(self, reading: Reading) -> tuple[Document, Page]:
         document = await self._context.fetcher.take(reading.row.route)
         page = self._context.read_thread(document, reading.row)
-        if not page.posts:
+        if not page.posts and not page.withheld:
             raise PageError(reading.row.url, NO_POSTS)
         reading.first_document = document
         return document, page
@@ -101,7 +101,7 @@ class ThreadUpdater:
 
     def _note_opening(self, thread: ThreadRecord, page: Page) -> None:
         others = [key for key in thread.keys if not key.startswith(OPENING)]
-        thread.keys = [*others, opening_key(page.posts[0])]
+        thread.keys = others + (opening_keys(page.posts[0]) if page.posts else [])
 
     def _note_page(self, thread: ThreadRecord, page: Page) -> None:
         cut_short = thread.title.endswith(("...", "…"))

@@ -19,6 +19,7 @@ from forumspider.visits.frontier import Frontier
 from forumspider.visits.ledger import Ledger
 from forumspider.visits.options import remember
 from forumspider.visits.ports import PageItem, Ports
+from forumspider.visits.recognition import check_recognition
 from forumspider.visits.report import Report
 from forumspider.visits.scope import Scope
 from forumspider.visits.span import Span
@@ -96,6 +97,8 @@ class Visit:
         self._begin_run(site, started_at)
         ledger = await Ledger.open(ports.memory, site)
         self._boards_before = site.arguments.get("boards")
+        if arrival.relearned:
+            await check_recognition(ledger, self._fetcher, reader, "profile" in self._arguments)
         await amend(ledger, arrival)
         if arrival.options.full:
             begin_sweep(ledger)

@@ -202,3 +202,29 @@ def test_on_both_stores(store_url):
     posts = next_day(site.forum)
     assert not differences(site, bench.visit().feed, posts)
     assert bench.visit().requests == ["/"]
+
+
+def test_a_reader_that_knows_none_of_the_stored_posts_is_refused(crawled):
+    _, bench = crawled()
+    before, reader = bench.posts(), bench.site.reader
+    bench.fetch = PlainSite(generate(seed=5, threads=60), ids=None)
+    report = bench.visit(profile="learn").report
+    assert report.outcome is Outcome.BAD_ARGUMENT
+    assert "does not recognise the stored posts" in report.message
+    assert (bench.posts(), bench.site.reader, bench.site.arguments) == (before, reader, {})
+
+
+def test_new_addresses_and_new_ids_at_once_duplicate_no_thread(crawled):
+    site, bench = crawled()
+    site.settings.slugs, site.settings.ids = True, "thread"
+    assert not bench.visit(profile="learn").feed
+    assert len(bench.threads()) == len(site.forum.threads)
+
+
+def test_each_full_crawl_of_one_thread_reads_all_of_it(crawled):
+    site, bench = crawled()
+    thread = max(site.forum.threads.values(), key=lambda one: len(one.posts))
+    for _ in range(2):
+        site.forum.edit(thread.posts[1])
+        visit = bench.visit(site=site.origin + site.path_of(thread), full="1")
+        assert not differences(site, visit.feed, [thread.posts[1]])
