@@ -18,6 +18,9 @@ MIGRATIONS: list[list[str]] = [
             reason TEXT, seen INTEGER NOT NULL, unseen INTEGER NOT NULL, data TEXT NOT NULL,
             PRIMARY KEY (site_id, id))""",
         "CREATE INDEX threads_owed ON threads (site_id, id) WHERE owed",
+        # Holds all that `status` and the board filter read, which spares them the wide rows.
+        """CREATE INDEX threads_tallied
+            ON threads (site_id, board_id, state, reason, id, seen, unseen)""",
         """CREATE TABLE thread_keys (
             site_id TEXT, key TEXT, thread_id TEXT, PRIMARY KEY (site_id, key, thread_id)
         ) WITHOUT ROWID""",
