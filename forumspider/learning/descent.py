@@ -4,12 +4,13 @@ from dataclasses import dataclass, field
 
 from forumspider.learning.explorer import Explorer
 from forumspider.learning.hints import is_harmless
-from forumspider.learning.lists import Entry, LinkList
-from forumspider.learning.post_fields import Clues
+from forumspider.learning.link_rows import Entry
+from forumspider.learning.lists import LinkList, names_members
+from forumspider.learning.post_author import Clues
 from forumspider.learning.row_fields import RowFields
 from forumspider.learning.view import View
 
-_MAX_DEPTH, _LISTS_A_PAGE = 4, 3
+_MAX_DEPTH, _LISTS_A_PAGE, _MAX_BOARDS = 4, 3, 12
 _WORTH_A_LOOK = 0.08
 
 
@@ -25,36 +26,43 @@ class Descent:
         """Sort the page's lists into boards and threads. True if any is one or the other."""
         self._entered.add(id(view))
         useful = False
-        for found in view.lists[:_LISTS_A_PAGE]:
-            if found.score < _WORTH_A_LOOK or (depth and found.is_aside and useful):
+        for found in sorted(view.lists, key=lambda found: found.is_aside)[:_LISTS_A_PAGE]:
+            if found.score < _WORTH_A_LOOK or (depth and found.is_aside):
                 continue
             if found.fits([known.pattern for _, known in self.threads]):
                 self.threads.append((view, found))
                 useful = useful or not found.is_aside
-            elif _is_worth_following(found, is_needed=not useful):
+            elif _is_worth_following(found, is_needed=not (useful and self._has_enough())):
                 useful |= await self._follow(view, found, depth)
         return useful
 
     async def _follow(self, view: View, found: LinkList, depth: int) -> bool:
         if found.pattern in self._dead_ends:
             return False
-        if self.threads and found.fits([known.board_pattern for _, known in self.boards]):
+        if self._has_enough() and self._is_board_row(found):
             self.boards.append((view, found))
             return True
-        tries = 4 if found is view.lists[0] else 1
-        for entry in _promising(found)[:tries]:
+        is_boards = False
+        for turn, entry in enumerate(_promising(found)[:_MAX_BOARDS]):
+            if self._has_enough() if is_boards else turn >= (4 if found is view.lists[0] else 1):
+                break
             child = await self.explorer.view(entry.url, clues_of(found, entry))
             if child is None or id(child) in self._entered:
                 continue
-            if child.is_thread:
-                if not self._is_board_row(found):
-                    self.threads.append((view, found))
-                    return True
-            elif depth < _MAX_DEPTH and await self.explore(child, depth + 1):
-                self.boards.insert(0, (view, found))
+            if child.is_thread and not is_boards and not self._is_board_row(found):
+                self.threads.append((view, found))
                 return True
-        self._dead_ends.add(found.pattern)
-        return False
+            is_below = not child.is_thread and depth < _MAX_DEPTH
+            if is_below and await self.explore(child, depth + 1) and not is_boards:
+                self.boards.insert(0, (view, found))
+                is_boards = True
+        if not is_boards:
+            self._dead_ends.add(found.pattern)
+        return is_boards
+
+    def _has_enough(self) -> bool:
+        """A young forum's threads are spread thinly, and one row teaches little."""
+        return any(len(found.entries) > 3 and not found.is_aside for _, found in self.threads)
 
     def _is_board_row(self, found: LinkList) -> bool:
         return found.fits([known.board_pattern for _, known in self.boards])
@@ -62,14 +70,13 @@ class Descent:
 
 def _is_worth_following(found: LinkList, is_needed: bool) -> bool:
     """Until some list on the page leads anywhere, even bare links are worth a try."""
-    is_table = bool(found.times and found.counters) and not (
-        len(found.entries) == 1 and found.is_vague
-    )
-    if not is_table and (found.is_vague or not all(is_harmless(e.url) for e in found.entries)):
+    if names_members([entry.url for entry in found.entries]) and found.entries[0].anchor.size < 16:
         return False
-    return is_needed or (
-        found.score > 0.3 and (is_table or bool(found.counters and found.entries[1:]))
-    )
+    is_table = bool(found.times and found.counters)
+    is_doubtful = found.is_vague or not all(is_harmless(entry.url) for entry in found.entries)
+    if is_doubtful and not (is_table and found.entries[1:]):
+        return False
+    return is_needed or bool(found.score > 0.3 and found.counters and found.entries[1:])
 
 
 def clues_of(found: LinkList, entry: Entry) -> Clues:

@@ -1,7 +1,7 @@
 """The pages that a survey has looked at."""
 
 from forumspider.failures import PageError
-from forumspider.learning.post_fields import Clues
+from forumspider.learning.post_author import Clues
 from forumspider.learning.single_page import page_sessions
 from forumspider.learning.view import View
 from forumspider.pages.document import Document, Fetch

@@ -29,7 +29,7 @@ NOT_POST_TIME = _words(r"join|regist|edit|modif|updat|since|seen|visit|activ|sig
 POST_TIME = _words(r"creat|publish|post|date|time")
 ACTION_URL = _words(
     r"quot|reply|report|edit|delet|posting|like|react|thank|vote|log-?(?:in|out)|share|print"
-    r"|bookmark|subscri|regist|search|mark-?(?:as)?read|sign-?(?:in|out|up)"
+    r"|publish|compose|new-?(?:topic|thread)|bookmark|subscri|regist|search|mark-?(?:as)?read|sign-?(?:in|out|up)"
 )
 PINNED = _words(r"stick|pinned|announce|\bpin\b|important|[-_]top\b")
 BREADCRUMB = _words(r"crumb|navbit|linktree|trail|navigat|path")

@@ -1,35 +1,28 @@
 """Find lists: links of one URL shape, each in a row of the same build."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import log2
 
 from forumspider.learning import hints
 from forumspider.learning.hints import route_of
+from forumspider.learning.link_rows import Entry, entries_of
+from forumspider.learning.links import columns, link_groups
 from forumspider.learning.mining import Record, generalised
-from forumspider.learning.outline import HEADINGS, INLINE, Node, Outline
-from forumspider.learning.post_fields import time_slots
+from forumspider.learning.outline import HEADINGS, Node, Outline
 from forumspider.learning.posts import is_aside
 from forumspider.learning.slots import Slot, Table
+from forumspider.learning.time_slots import time_slots
 from forumspider.learning.url_patterns import compiled, identity_pattern, is_vague
 from forumspider.pages.fields import numbers, spaced_text
 from forumspider.pages.moment import Moment
-from forumspider.urls import SessionIds, host_of, target_of, without_fragment
+from forumspider.urls import SessionIds, target_of
 
 _MAX_ROWS, _MAX_LISTS = 30, 14
-_NAMES = re.compile(r"[?&;]([\w-]+)=")
 _REPLY_PREFIX = re.compile(r"^\w{1,4} ?[:：] ?")
-_COUNTER_LENGTH, _LONE_ROW_LENGTH = 60, 500
-
-
-@dataclass(eq=False)
-class Entry:
-    anchor: Node
-    url: str
-    row: Node
+_COUNTER_LENGTH = 60
 
 
 @dataclass(eq=False)
@@ -126,13 +119,16 @@ def appeal(links: list[tuple[Node, str]]) -> float:
     stems = {_REPLY_PREFIX.sub("", text)[:40] for text in texts}
     width = sum(min(len(text.encode()), 40) for text in texts) / len(texts)
     frame = [links[0][0], *links[0][0].ancestors()][:3]
-    members = sum(bool(hints.MEMBER_URL.search(route_of(url))) for _, url in links)
     return (
         (len(stems) / len(texts)) ** 2
         * (0.35 + 0.65 * width / 40)
         * (1.3 if any(n.tag in HEADINGS or "title" in n.words for n in frame) else 1)
-        * (0.15 if 2 * members > len(links) else 1)
+        * (0.15 if names_members([url for _, url in links]) else 1)
     )
+
+
+def names_members(urls: list[str]) -> bool:
+    return 2 * sum(bool(hints.MEMBER_URL.search(route_of(url))) for url in urls) > len(urls)
 
 
 def _is_counter(slot: Slot, link: Slot | None) -> bool:
@@ -153,54 +149,12 @@ def row_numbers(node: Node) -> list[int | None]:
     return numbers(spaced_text(node.raw))
 
 
-def site_links(outline: Outline, sessions: SessionIds) -> Iterator[tuple[Node, str]]:
-    """The page's links to other pages of the site, free of session ids."""
-    document = outline.document
-    host, here = host_of(document.url), sessions.strip(without_fragment(document.url))
-    for anchor in outline.anchors:
-        url = None if (anchor.href or "#")[0] == "#" else document.link(anchor.href)
-        if url and host_of(url) == host and (url := sessions.strip(without_fragment(url))) != here:
-            yield anchor, url
-
-
-def link_groups(outline: Outline, sessions: SessionIds) -> list[list[tuple[Node, str]]]:
-    """Links with text, grouped by their place in the markup and the build of their URL."""
-    groups: defaultdict[object, list[tuple[Node, str]]] = defaultdict(list)
-    turns: Counter[object] = Counter()
-    paths: dict[int, int] = {}
-    for anchor, url in site_links(outline, sessions):
-        if not anchor.size or (anchor.size <= 3 and not any(map(str.isalpha, anchor.text))):
-            continue
-        # A link to a place on this very page is a permalink, whatever its address.
-        fragment = (anchor.href or "").partition("#")[2]
-        if fragment[-1:].isdigit() and fragment in outline.places:
-            continue
-        block = next((n for n in anchor.ancestors() if n.tag not in INLINE), anchor)
-        path, _, query = target_of(url).partition("?")
-        script = path.rpartition("/")[2] if query else ""
-        shape = script, tuple(_NAMES.findall(f"?{query}")[:2])
-        kind = _path(block, paths), anchor.marks[:1], shape
-        turns[block.order, kind] += 1
-        groups[kind, min(turns[block.order, kind], 3)].append((anchor, url))
-    return list(groups.values())
-
-
-def _path(node: Node, known: dict[int, int]) -> int:
-    """One number for all the elements that the same tags and columns lead to."""
-    if node.order not in known:
-        parent = node.parent
-        column = parent.children.index(node) if parent and node.tag == "td" else 0
-        above = _path(parent, known) if parent else 0
-        known[node.order] = hash((above, node.tag, column))
-    return known[node.order]
-
-
 def find_lists(outline: Outline, sessions: SessionIds) -> list[LinkList]:
     """The page's lists, likeliest first. Of several links in the same rows, one is the title."""
     candidates: list[list[Entry]] = []
     for group in link_groups(outline, sessions):
-        for links in _split(group):
-            entries = _entries(links)
+        for links in columns(group):
+            entries = entries_of(links)
             # Links whose text is a date lead to the last post of some other link's thread.
             if entries and 2 * sum(entry.anchor.dates > 0 for entry in entries) <= len(entries):
                 candidates.append(entries)
@@ -214,76 +168,6 @@ def find_lists(outline: Outline, sessions: SessionIds) -> list[LinkList]:
         if not is_section and not any(_is_inside(found, other) for other in kept):
             kept.append(found)
     return sorted(kept, key=lambda found: found.score, reverse=True)
-
-
-def _split(group: list[tuple[Node, str]]) -> list[list[tuple[Node, str]]]:
-    """Part links that share a path but not a frame, such as a row's first and last column."""
-    frames: defaultdict[object, list[tuple[Node, str]]] = defaultdict(list)
-    for level in (1, 2, 3):
-        frames.clear()
-        for anchor, url in group:
-            frame = [anchor, *anchor.ancestors()][: level + 1][-1]
-            frames[frame.marks[:1]].append((anchor, url))
-        if len(frames) > 1 and _interleave(list(frames.values())):
-            return list(frames.values())
-    return [group]
-
-
-def _interleave(groups: list[list[tuple[Node, str]]]) -> bool:
-    """Two of the groups meet in rows, and are not just stripes on alternate rows."""
-    one, other = sorted(groups, key=len)[-2:]
-    first, second = one[0][0], min(other, key=lambda link: abs(link[0].order - one[0][0].order))[0]
-    meeting = next(node for node in first.ancestors() if node.holds(second))
-    sides = [child for child in meeting.children if child.holds(first) or child.holds(second)]
-    return sides[0].likeness(sides[-1]) < 0.6
-
-
-def _entries(links: list[tuple[Node, str]]) -> list[Entry]:
-    """Each link's row: the largest element around it that holds none of the others."""
-    seen: dict[str, Node] = {}
-    for anchor, url in links:
-        seen.setdefault(url, anchor)
-    if 2 * len(seen) <= len(links):
-        return []
-    anchors = [anchor for anchor, _ in links]
-    climbs: list[list[Node]] = []
-    for index, anchor in enumerate(anchors):
-        neighbours = anchors[max(index - 1, 0) : index] + anchors[index + 1 : index + 2]
-        climb = [anchor]
-        for node in anchor.ancestors():
-            if node.tag == "body" or any(map(node.holds, neighbours)):
-                break
-            climb.append(node)
-        climbs.append(climb)
-    # A link that is alone in its section would take all the section for its row.
-    depth = sorted(climb[-1].depth for climb in climbs)[int(0.75 * len(climbs))]
-    rows = [next((n for n in reversed(c) if n.depth >= depth), c[0]) for c in climbs]
-    if len(links) == 1:
-        rows = [_lone_row(climbs[0])]
-        if rows[0] is anchors[0] or not any(map(str.isdigit, rows[0].text)):
-            return []
-    return [Entry(anchor, url, row) for (anchor, url), row in zip(links, rows, strict=True)]
-
-
-def _lone_row(climb: list[Node]) -> Node:
-    """With nothing to repeat it, a row ends where its facts do."""
-    near = [node for node in climb[:8] if node.size <= _LONE_ROW_LENGTH and node.dates <= 4]
-    for index, node in enumerate(near):
-        if node.tag in ("tr", "article") or (node.dates and node.size > climb[0].size):
-            frames = [frame for frame in near[index:][:4] if frame.tag in ("tr", "li")]
-            return frames[0] if frames else _widest_row(near[index:])
-    return climb[0]
-
-
-def _widest_row(climb: list[Node]) -> Node:
-    """The last frame before one that brings in words of its own, such as column headings."""
-    row = climb[0]
-    for frame in climb[1:3]:
-        added = [child for child in frame.children if not child.holds(row) and child.size]
-        if not all(child.dates or any(map(str.isdigit, child.text)) for child in added):
-            break
-        row = frame if added else row
-    return row
 
 
 def _as_list(outline: Outline, entries: list[Entry]) -> LinkList | None:

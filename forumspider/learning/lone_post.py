@@ -6,9 +6,10 @@ from math import sqrt
 from forumspider.learning import hints
 from forumspider.learning.headings import main_heading
 from forumspider.learning.outline import HEADINGS, INLINE, Node, Outline
-from forumspider.learning.post_fields import Clues, choose_author, choose_time
+from forumspider.learning.post_author import Clues, choose_author
 from forumspider.learning.posts import PostTable, is_aside
 from forumspider.learning.slots import Table
+from forumspider.learning.time_slots import choose_time
 
 _BODIES, _FRAMES, _MAX_TRIMMINGS = 4, 3, 350
 _NEVER = HEADINGS | {"a", "body", "button", "form", "label", "li", "p", "pre", "code", "ul", "ol"}
@@ -80,8 +81,8 @@ def _framed(outline: Outline, body: Node, end: int, clues: Clues) -> PostTable |
         tried += 1
         if table := _signed(outline, frame, body, end, clues):
             distance = 1 / (1 + len(around) / 400)
-            table.score = distance * (min(table.author.score / 6, 1) if table.author else 0.25)
-            if table.author and table.author.score >= 4.5:
+            table.score = distance * (min(table.author.score / 7, 1) if table.author else 0.25)
+            if table.author and table.author.score >= 6:
                 return table
             fallback = fallback if fallback and fallback.score >= table.score else table
     return fallback

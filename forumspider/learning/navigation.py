@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from forumspider.learning import hints
 from forumspider.learning.headings import main_heading
 from forumspider.learning.hints import is_harmless, route_of
-from forumspider.learning.lists import link_groups, site_links
+from forumspider.learning.links import link_groups, site_links
 from forumspider.learning.outline import Node
 from forumspider.learning.selectors import page_selectors
 from forumspider.learning.url_patterns import compiled, identity_pattern, is_vague
@@ -89,7 +89,8 @@ def is_front_page(url: str) -> bool:
 
 def may_be_board(anchor: Node, url: str) -> bool:
     is_member = hints.MEMBER_URL.search(route_of(url))
-    return 0 < anchor.size <= 60 and not anchor.dates and not is_member and is_harmless(url)
+    is_worded = 1 < anchor.size <= 60 and any(map(str.isalpha, anchor.text))
+    return is_worded and not anchor.dates and not is_member and is_harmless(url)
 
 
 def board_menu(view: View) -> list[tuple[Node, str]]:
@@ -124,7 +125,12 @@ def upward_links(view: View, is_content: Callable[[str], bool]) -> list[str]:
     scores: dict[str, float] = {}
     for anchor, url in site_links(view.outline, view.sessions):
         target = target_of(url)
-        if is_content(url) or not is_harmless(url) or anchor.size > 40 or anchor.own.isdigit():
+        if (
+            is_content(url)
+            or not is_harmless(url)
+            or anchor.size > 40
+            or anchor.own.lstrip("#").isdigit()
+        ):
             continue
         folder = hints.FRONT_PAGE.sub("", target)
         above = here.startswith(folder)

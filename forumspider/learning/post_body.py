@@ -58,7 +58,10 @@ def choose_body(table: Table, time: Slot | None, author: Slot | None) -> BodyCho
 def _innermost(slot: Slot) -> Slot:
     """Go down into a named wrapper that every post has: what stands beside it was added."""
     for child in slot.children:
-        if child.support < slot.support or not child.marks or _is_paragraph(child):
+        if child.support < slot.support or _is_paragraph(child):
+            continue
+        # A bare wrapper might be a paragraph, unless a heading shows that its parent is a frame.
+        if not child.marks and not (child.tag == "div" and any(map(_is_subject, slot.children))):
             continue
         bare = any(
             node.flow > 30 and len(node.own) > 30 and not node.dated for node in slot.nodes.values()
@@ -68,6 +71,10 @@ def _innermost(slot: Slot) -> Slot:
         if is_most and not bare and len(flows) > 2 and all(n.size for n in child.nodes.values()):
             return _innermost(child)
     return slot
+
+
+def _is_subject(slot: Slot) -> bool:
+    return slot.tag in HEADINGS and slot.support > 0.8 and len(slot.nodes) > 2
 
 
 def _is_paragraph(slot: Slot) -> bool:
@@ -143,7 +150,7 @@ def not_the_authors(body: Slot, time: Slot | None, author: Slot | None) -> Itera
         is_wrapper = _is_most_of(child, body) and not _is_label(child) and not child.first.dated
         if is_wrapper and (not is_heading or child.typical_size > 130):
             yield from not_the_authors(child, time, author)
-        elif is_heading or _is_label(child) or _is_signature(child, author):
+        elif is_heading or _is_subject(child) or _is_label(child) or _is_signature(child, author):
             yield child
 
 

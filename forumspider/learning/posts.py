@@ -7,17 +7,11 @@ from math import sqrt
 from forumspider.learning import hints, post_body
 from forumspider.learning.mining import Record, around_namesakes, regions
 from forumspider.learning.outline import INLINE, Node, Outline
-from forumspider.learning.post_fields import (
-    Author,
-    Clues,
-    PostId,
-    choose_author,
-    choose_id,
-    choose_permalink,
-    choose_time,
-)
+from forumspider.learning.post_author import Author, Clues, choose_author
+from forumspider.learning.post_identity import PostId, choose_id, choose_permalink
 from forumspider.learning.selectors import field_selector, record_selector
 from forumspider.learning.slots import Slot, Table
+from forumspider.learning.time_slots import choose_time
 from forumspider.pages.fields import first
 from forumspider.pages.profile import Field, PostRule
 
@@ -75,6 +69,9 @@ class PostTable:
             )
         slot = self.author.slot.widest()
         selector = field_selector(slot, record)
+        if selector.startswith("a.") and " " not in selector:
+            # A guest's name often has the class of a member's, without the link.
+            selector = self._either(selector, f"span{selector[1:]}")
         rest = self._without(selector)
         names = Clues(set(self.author.names.values()))
         other = choose_author(rest, None, self.outlines[0].dates, names) if rest else None
@@ -156,11 +153,12 @@ def as_posts(found: Sequence[tuple[Outline, Record]], clues: Clues) -> PostTable
 
 def is_aside(node: Node) -> bool:
     """In a column or a box beside the page's own content."""
-    near = [node, *node.ancestors()][:-1]
-    page = near[-1].parent.size if near and near[-1].parent else node.size
+    *boxes, page = [node, *node.ancestors()]
     return any(
-        2 * box.size < page and (box.tag in ("aside", "footer") or hints.ASIDE.search(box.words))
-        for box in near
+        box.size < 0.85 * page.size
+        if box.tag in ("aside", "footer")
+        else 2 * box.size < page.size and bool(box.marks and hints.ASIDE.search(box.words))
+        for box in boxes
     )
 
 

@@ -3,9 +3,10 @@
 from msgspec.structs import replace
 
 from forumspider.learning.headings import main_heading, page_title
-from forumspider.learning.lists import LinkList, link_groups
+from forumspider.learning.links import link_groups
+from forumspider.learning.lists import LinkList
 from forumspider.learning.navigation import Key, may_be_board, trail
-from forumspider.learning.post_fields import Clues
+from forumspider.learning.post_author import Clues
 from forumspider.learning.posts import is_aside
 from forumspider.learning.selectors import page_selectors
 from forumspider.learning.single_page import with_list
@@ -63,6 +64,8 @@ def _with_bare_boards(profile: Profile, view: View) -> Profile:
     heading = main_heading(view.outline)
     key_of = Identity(profile).board_key
     known = {row.key for row in page.boards} | {row.board.key for row in page.threads if row.board}
+    rows = [row for rule in profile.threads for row in view.outline.select(rule.row)]
+    first_row = min((row.order for row in rows), default=len(view.outline.nodes))
     crumbs = {key_of(url) for _, url in trail(view)}
     for group in link_groups(view.outline, view.sessions) if page.key else ():
         anchor = group[0][0]
@@ -71,11 +74,12 @@ def _with_bare_boards(profile: Profile, view: View) -> Profile:
             not may_be_board(*group[0])
             or None in keys
             or keys <= known
-            or keys & crumbs
+            or keys & (crumbs | {page.key})
             or is_aside(anchor)
         ):
             continue
-        if heading is not None and anchor.order < heading.order:
+        # Links up and across stand above the heading or below the threads, and sub-boards between.
+        if not (heading and heading.order < anchor.order < first_row):
             continue
         for selector in page_selectors(anchor):
             links = (view.document.link(node.href) or "" for node in view.outline.select(selector))

@@ -8,11 +8,12 @@ from msgspec.structs import replace
 
 from forumspider.learning import hints
 from forumspider.learning.hints import is_harmless, route_of
-from forumspider.learning.lists import Entry, LinkList, row_numbers
+from forumspider.learning.link_rows import Entry
+from forumspider.learning.lists import LinkList, row_numbers
 from forumspider.learning.outline import Node
-from forumspider.learning.post_fields import rising
 from forumspider.learning.selectors import field_selector, record_selector, steps
 from forumspider.learning.slots import Slot
+from forumspider.learning.time_slots import rising
 from forumspider.learning.url_patterns import compiled
 from forumspider.pages import fields
 from forumspider.pages.profile import Count, Field, RowRule

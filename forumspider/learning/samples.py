@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 from forumspider.learning.descent import clues_of
 from forumspider.learning.explorer import Explorer
-from forumspider.learning.lists import Entry, LinkList
+from forumspider.learning.link_rows import Entry
+from forumspider.learning.lists import LinkList
 from forumspider.learning.row_fields import RowFields
 from forumspider.learning.view import View
 from forumspider.pages.profile import Profile

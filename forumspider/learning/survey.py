@@ -4,9 +4,11 @@ from msgspec.structs import replace
 
 from forumspider.failures import CrawlError, Outcome
 from forumspider.learning import navigation
-from forumspider.learning.descent import Descent
+from forumspider.learning.ascent import front_page
+from forumspider.learning.descent import Descent, clues_of
 from forumspider.learning.explorer import Explorer
-from forumspider.learning.lists import LinkList, link_groups, site_links
+from forumspider.learning.links import link_groups, site_links
+from forumspider.learning.lists import LinkList
 from forumspider.learning.root import root_of
 from forumspider.learning.row_fields import RowFields
 from forumspider.learning.samples import Sample, read_through, sample_threads
@@ -42,7 +44,7 @@ class _Survey:
         top = await self._find_forum()
         if top is None:
             raise self._no_forum()
-        listing, found = max(self.descent.threads, key=lambda pair: pair[1].score)
+        listing, found = max(self.descent.threads, key=lambda p: (not p[1].is_aside, p[1].score))
         await self._learn_threads(found)
         if not self.samples:
             raise self._no_forum()
@@ -55,7 +57,7 @@ class _Survey:
 
     async def _find_forum(self) -> View | None:
         """The first page from which threads were reached."""
-        start = self.explorer.start
+        start = await front_page(self.explorer)
         named, menu = navigation.forum_links(start)
         if start.is_thread:
             crumbs = [url for _, url in reversed(navigation.trail(start))]
@@ -98,7 +100,8 @@ class _Survey:
             profile, samples = await learn_threaded(self.explorer, profile, fields)
         else:
             samples = await sample_threads(self.explorer, found)
-            profile = with_posts(profile, [sample.pages[0] for sample in samples])
+            views = [sample.pages[0] for sample in samples]
+            profile = with_posts(profile, views + await self._more_threads(found, len(views)))
             columns = fields.likely_replies()
             folded = await learn_folded(self.explorer, profile, found, samples)
             profile = folded or profile
@@ -111,6 +114,14 @@ class _Survey:
         self._totals = {row.url: row.listing.posts for row in rows if row.listing.posts}
         self.samples = [sample for sample in samples if _has_posts(profile, sample.pages[0])]
         self.profile = profile
+
+    async def _more_threads(self, best: LinkList, known: int) -> list[View]:
+        """From other lists, where the best one has too few."""
+        others = [f for _, f in self.descent.threads if f is not best and f.fits([best.pattern])]
+        urls = {entry.url: clues_of(found, entry) for found in others for entry in found.entries}
+        wanted = [url for url in urls if all(url != entry.url for entry in best.entries)]
+        views = [await self.explorer.view(url, urls[url]) for url in wanted[: max(5 - known, 0)]]
+        return [view for view in views if view is not None]
 
     def _learn_lists(self) -> None:
         """Add a rule for each list on the way down that the rules so far do not read."""

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from forumspider.learning import navigation
 from forumspider.learning.headings import title_selector
-from forumspider.learning.lists import site_links
+from forumspider.learning.links import site_links
 from forumspider.learning.samples import Sample
 from forumspider.learning.selectors import page_selectors
 from forumspider.learning.signatures import Closings

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from forumspider.learning.lone_post import lone_post
 from forumspider.learning.mining import Record
 from forumspider.learning.outline import Node, Outline
-from forumspider.learning.post_fields import Clues, moments
+from forumspider.learning.post_author import Clues
 from forumspider.learning.posts import PostTable, as_posts, is_aside, repeated_posts
+from forumspider.learning.time_slots import moments
 from forumspider.pages import fields
 from forumspider.pages.posts import locate
 from forumspider.pages.profile import PostRule

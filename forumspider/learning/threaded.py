@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from forumspider.learning.descent import clues_of
 from forumspider.learning.explorer import Explorer
-from forumspider.learning.lists import LinkList, site_links
+from forumspider.learning.links import site_links
+from forumspider.learning.lists import LinkList
 from forumspider.learning.row_fields import RowFields
 from forumspider.learning.samples import Sample
 from forumspider.learning.selectors import page_selectors

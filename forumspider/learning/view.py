@@ -7,9 +7,10 @@ from forumspider.learning.headings import page_title
 from forumspider.learning.hints import route_of
 from forumspider.learning.lists import LinkList, find_lists
 from forumspider.learning.outline import Outline
-from forumspider.learning.post_fields import Clues, rising
+from forumspider.learning.post_author import Clues
 from forumspider.learning.posts import PostTable
 from forumspider.learning.thread_rules import PageOfPosts, posts_on
+from forumspider.learning.time_slots import rising
 from forumspider.learning.url_patterns import compiled
 from forumspider.pages.document import Document
 from forumspider.urls import SessionIds, target_of
@@ -87,7 +88,7 @@ def _are_trimmings(links: LinkList, posts: PostTable) -> bool:
         return True
     names = author.slot.nodes.values() if author else ()
     if any(anchor.holds(name) or name.holds(anchor) for anchor in anchors[:3] for name in names):
-        is_member = bool(author and author.score >= 6 and not links.counters)
+        is_member = bool(author and author.score >= 6 and not links.counters and links.appeal < 0.6)
         return is_member or (posts.forward > 0.8 and posts.score > 20)
     if len(records) == 1:
         is_cited = all(map(posts.body.first.holds, anchors)) and worded > 0

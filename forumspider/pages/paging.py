@@ -91,7 +91,7 @@ def _counter(links: list[_Link]) -> str | None:
             # The first page's URL often has no number, so it tells by the one that it drops.
             for label, _ in link.dropped:
                 shown[label].setdefault(1, 0)
-        elif link.shown:
+        elif link.shown and _stands_in_pager(link.node):
             for label, number in link.added:
                 if _fits(link.shown, number):
                     shown[label].setdefault(link.shown, number)
@@ -102,6 +102,19 @@ def _counter(links: list[_Link]) -> str | None:
         if (2 in pages or label in paged) and _rises(pages)
     }
     return max(consistent, key=lambda label: len(consistent[label]), default=None)
+
+
+def _stands_in_pager(node: LexborNode) -> bool:
+    """A page number has others beside it. An avatar that shows a digit, or a count, has none."""
+    frame = node
+    for _ in range(3):
+        frame = frame.parent or frame
+        words = frame.text(separator=" ")[:300].split()
+        if len(words) > 1:
+            return sum(bool(_PAGE_LABEL.fullmatch(word.strip(",|"))) for word in words) > 1 or any(
+                map(_NEXT.search, words)
+            )
+    return False
 
 
 def _fits(page: int, number: int) -> bool:

@@ -1,0 +1,102 @@
+"""Group a page's links by the role that they play in its markup."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import groupby, pairwise, takewhile
+
+from forumspider.learning.outline import INLINE, Node, Outline
+from forumspider.urls import SessionIds, host_of, target_of, without_fragment
+
+_NAMES = re.compile(r"[?&;]([\w-]+)=")
+_WORD_BEFORE_ID = re.compile(r"[/=]([a-z]+)(?:/|[&;]\w+=)\d")
+
+
+def site_links(outline: Outline, sessions: SessionIds) -> Iterator[tuple[Node, str]]:
+    """The page's links to other pages of the site, free of session ids."""
+    document = outline.document
+    host, here = host_of(document.url), sessions.strip(without_fragment(document.url))
+    for anchor in outline.anchors:
+        url = None if (anchor.href or "#")[0] == "#" else document.link(anchor.href)
+        if url and host_of(url) == host and (url := sessions.strip(without_fragment(url))) != here:
+            yield anchor, url
+
+
+def link_groups(outline: Outline, sessions: SessionIds) -> list[list[tuple[Node, str]]]:
+    """Links with text, grouped by their place in the markup and the build of their URL."""
+    groups: defaultdict[object, list[tuple[Node, str]]] = defaultdict(list)
+    turns: Counter[object] = Counter()
+    paths: dict[int, int] = {}
+    for anchor, url in site_links(outline, sessions):
+        if not anchor.size or (anchor.size <= 3 and not any(map(str.isalpha, anchor.text))):
+            continue
+        # A link to a place on this very page is a permalink, whatever its address.
+        fragment = (anchor.href or "").partition("#")[2]
+        if fragment[-1:].isdigit() and fragment in outline.places:
+            continue
+        block = next((n for n in anchor.ancestors() if n.tag not in INLINE), anchor)
+        path, _, query = target_of(url).partition("?")
+        script = path.rpartition("/")[2] if query else ""
+        shape = script, tuple(_NAMES.findall(f"?{query}")[:2])
+        kind = _path(block, paths), anchor.marks[:1], shape
+        turns[block.order, kind] += 1
+        groups[kind, min(turns[block.order, kind], 3)].append((anchor, url))
+    return list(groups.values())
+
+
+def _path(node: Node, known: dict[int, int]) -> int:
+    """One number for all the elements that the same tags and columns lead to."""
+    if node.order not in known:
+        parent = node.parent
+        column = parent.children.index(node) if parent and node.tag == "td" else 0
+        above = _path(parent, known) if parent else 0
+        known[node.order] = hash((above, node.tag, column))
+    return known[node.order]
+
+
+def columns(group: list[tuple[Node, str]]) -> list[list[tuple[Node, str]]]:
+    """The parts of a group that could each be one list's titles."""
+    return [part for run in _runs(group) for part in _split(run)]
+
+
+def _runs(group: list[tuple[Node, str]]) -> list[list[tuple[Node, str]]]:
+    """Part a table of boards from the like table of threads below it, by the word in their URLs."""
+    runs = [list(run) for _, run in groupby(group, key=lambda link: _word_before_id(link[1]))]
+    words = {_word_before_id(run[0][1]) for run in runs}
+    is_sorted = len(runs) == len(words) <= 3 and None not in words
+    return runs if is_sorted and all(_are_apart(a, b) for a, b in pairwise(runs)) else [group]
+
+
+def _word_before_id(url: str) -> str | None:
+    match = _WORD_BEFORE_ID.search(target_of(url))
+    return match[1] if match else None
+
+
+def _are_apart(run: list[tuple[Node, str]], later: list[tuple[Node, str]]) -> bool:
+    """They stand in different tables or lists, not just in different rows of one."""
+    last, first = run[-1][0], later[0][0]
+    climb = list(takewhile(lambda node: not node.holds(first), last.ancestors()))
+    is_boxed = len(run) > 1 and any(node.holds(run[0][0]) for node in climb)
+    return is_boxed or any(node.tag in ("table", "ul", "ol") for node in climb)
+
+
+def _split(group: list[tuple[Node, str]]) -> list[list[tuple[Node, str]]]:
+    """Part links that share a path but not a frame, such as a row's first and last column."""
+    frames: defaultdict[object, list[tuple[Node, str]]] = defaultdict(list)
+    for level in (1, 2, 3):
+        frames.clear()
+        for anchor, url in group:
+            frame = [anchor, *anchor.ancestors()][: level + 1][-1]
+            frames[frame.marks[:1]].append((anchor, url))
+        if len(frames) > 1 and _interleave(list(frames.values())):
+            return list(frames.values())
+    return [group]
+
+
+def _interleave(groups: list[list[tuple[Node, str]]]) -> bool:
+    """Two of the groups meet in rows, and are not just stripes on alternate rows."""
+    one, other = sorted(groups, key=len)[-2:]
+    first, second = one[0][0], min(other, key=lambda link: abs(link[0].order - one[0][0].order))[0]
+    meeting = next(node for node in first.ancestors() if node.holds(second))
+    sides = [child for child in meeting.children if child.holds(first) or child.holds(second)]
+    return sides[0].likeness(sides[-1]) < 0.6

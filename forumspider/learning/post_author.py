@@ -1,0 +1,196 @@
+"""Which slot of a table of posts is the author."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from urllib.parse import unquote
+
+from forumspider.learning import hints
+from forumspider.learning.hints import route_of
+from forumspider.learning.outline import HEADINGS, Node
+from forumspider.learning.slots import Slot, Table
+from forumspider.pages.dates import DateReader
+from forumspider.urls import target_of
+
+_NAME_LENGTH, _RIVALS = 45, 7
+_NO_NAME = re.compile(r"^\d+[:h]\d\d|^[\W\d_]*$|[:：]\s|[:：?]$|#\d|^(?:re|aw)\b", re.IGNORECASE)
+
+
+@dataclass
+class Clues:
+    """What other pages, or other posts, already told."""
+
+    names: set[str] = field(default_factory=set)
+    title: str = ""
+
+
+@dataclass
+class Author:
+    slot: Slot
+    names: dict[int, str]
+    score: float
+    pattern: str | None = None
+
+
+def choose_author(
+    table: Table, time: Slot | None, dates: DateReader, clues: Clues, body: Slot | None = None
+) -> Author | None:
+    """A name is short, links to one page for each member, and is echoed by the avatar."""
+    candidates = [
+        Author(slot, names, 0)
+        for slot in table.slots
+        if not (body and body.holds(slot))
+        and 0 < slot.typical_size <= _NAME_LENGTH
+        and _bears_text(slot)
+        if (names := _names(slot)) and len(names) >= 0.7 * len(slot.nodes)
+    ]
+    if time is not None and (byline := _byline(time, dates)):
+        candidates.append(byline)
+    echoes = [_echoes(record, table) for record in table.records]
+    # Labels and buttons abound, so only the most promising candidates are examined closely.
+    candidates.sort(key=_promise, reverse=True)
+    del candidates[_RIVALS:]
+    for author in candidates:
+        author.score = _author_score(author, time, echoes, clues)
+    best = max(candidates, key=lambda author: author.score, default=None)
+    return best if best and best.score > 1.5 else None
+
+
+def _promise(author: Author) -> float:
+    slot, names = author.slot, author.names
+    is_link = _link_of(slot.first) is not None
+    words = slot.words + (slot.parent.words if slot.parent else "")
+    return (
+        3 * len(names) / len(slot.table.records)
+        + 2 * (len(set(names.values())) > 1)
+        + (is_link or bool(author.pattern))
+        + 2 * bool(is_link and hints.MEMBER_URL.search(_link_of(slot.first) or ""))
+        + 2 * bool(hints.AUTHOR.search(words))
+        - slot.place / 200
+    )
+
+
+def _bears_text(slot: Slot) -> bool:
+    return 2 * sum(bool(node.own) for node in slot.nodes.values()) >= len(slot.nodes) or (
+        slot.tag == "a" and not any(child.typical_size for child in slot.children)
+    )
+
+
+def _names(slot: Slot) -> dict[int, str]:
+    return {
+        number: text
+        for number, text in slot.texts.items()
+        if not slot.nodes[number].dates and not _NO_NAME.search(text)
+    }
+
+
+def _link_of(node: Node) -> str | None:
+    for candidate in (node, node.parent, node.parent and node.parent.parent):
+        if candidate and candidate.href and not candidate.href.startswith(("#", "javascript")):
+            return candidate.href
+    return None
+
+
+def _echoes(record: tuple[Node, ...], table: Table) -> Counter[str]:
+    """How often each link, and each attribute that could hold a name, occurs in a record."""
+    found: Counter[str] = Counter()
+    pending = list(record)
+    for node in pending:
+        if len(pending) < 200 and node.flow < 150:
+            pending += filter(table.wanted, node.children)
+        if node.tag in ("a", "img", "meta") or node in record:
+            for name, value in node.attributes.items():
+                if value and name != "class" and len(value) < 200:
+                    found[value] += 1
+    return found
+
+
+def _author_score(
+    author: Author, time: Slot | None, echoes: list[Counter[str]], clues: Clues
+) -> float:
+    slot, names = author.slot, author.names
+    total, distinct = len(names), len(set(names.values()))
+    links = {n: link for n in names if (link := _link_of(slot.nodes[n])) and not author.pattern}
+    words = " ".join(s.words for s in list(slot.lineage())[:3] if s.depth)
+    own_words = f"{slot.words} {slot.widest().words}"
+
+    def share(matches: Iterator[object]) -> float:
+        return sum(map(bool, matches)) / total
+
+    pairs = {(names[number], link) for number, link in links.items()}
+    one_to_one = len(pairs) == len({name for name, _ in pairs}) == len({url for _, url in pairs})
+    score = (
+        4 * total / len(slot.table.records)
+        + 2 * (distinct - 1) / max(total - 1, 1)
+        + (1.0 if one_to_one else -3.0) * len(links) / total
+        + 1.5 * share(hints.MEMBER_URL.search(route_of(link)) for link in links.values())
+        - 3.0 * share(not _may_name_member(link, names[n]) for n, link in links.items())
+        + 1.0 * share(echoes[number][link] > 1 for number, link in links.items())
+        + 1.5 * share(_is_echoed(names[n], links.get(n), echoes[n]) for n in names)
+        + 3.0 * share(name in clues.names for name in names.values())
+        + 1.0 * bool(hints.AUTHOR.search(own_words))
+        + 0.5 * bool(hints.AUTHOR.search(words))
+        + 0.5 * any(s.tag in HEADINGS or s.tag in ("b", "strong") for s in list(slot.lineage())[:3])
+        - 2.0 * bool(hints.NOT_AUTHOR.search(own_words))
+        - 5.0 * share(_acts(link, names[n]) for n, link in links.items())
+        - 2.0 * share(name.count(" ") > 3 for name in names.values())
+        - 4.0 * share(len(name) > 8 and name in clues.title for name in names.values())
+        - min(slot.place, 100) / 60
+        - 2.0
+    )
+    is_named = hints.NAME.search(words) or any(map(hints.MEMBER_URL.search, links.values()))
+    if distinct == 1 and total > 1 and not is_named:
+        # One member may talk alone, but a button's label is far likelier.
+        score -= min(total, 4) * 0.6
+    return score + (0.3 if time and slot.distance(time) <= 3 else 0)
+
+
+def _acts(link: str, name: str) -> bool:
+    """A button, unless the telling word is only part of a member's name."""
+    route = route_of(link)
+    verb = hints.ACTION_URL.search(route)
+    is_in_name = verb and verb[0] in name.lower() and hints.MEMBER_URL.search(route)
+    return bool(verb) and not (is_in_name and not hints.SITE_PAGE.search(route))
+
+
+def _may_name_member(link: str, name: str) -> bool:
+    """It tells one member from another, by number or by name, and leads to no board or thread."""
+    route = route_of(link)
+    if hints.CONTENT_URL.search(route) and not hints.MEMBER_URL.search(route):
+        return False
+    target = target_of(link) if "//" in link[:8] else link
+    stem = re.sub(r"\W", "", name.lower())[:3]
+    # "Members" leads to /members.php, but Ann to /members/ann.
+    detail = re.sub(r"^\W*[\w-]+|[\w-]+\.(?:php|aspx?)", "", unquote(target).lower())
+    is_named = stem in re.sub(r"\W", "", detail) or target.startswith(("/@", "/~"))
+    return is_named or any(map(str.isdigit, target))
+
+
+def _is_echoed(name: str, link: str | None, echoes: Counter[str]) -> bool:
+    if link and name.lower().replace(" ", "-") in unquote(link).lower():
+        return len(name) > 1
+    return len(name) > 1 and any(name in value for value in echoes)
+
+
+def shared_start(texts: list[str]) -> str:
+    low, high = min(texts), max(texts)
+    return low[: next((i for i, (a, b) in enumerate(zip(low, high, strict=False)) if a != b), None)]
+
+
+def _byline(time: Slot, dates: DateReader) -> Author | None:
+    """A name in running text beside the date: "Posted by Ann on 3 May"."""
+    slot = next((s for s in time.lineage() if s.typical_size > time.typical_size), None)
+    for holder in (time, slot) if slot and _is_brief(slot) else (time,):
+        spans = {number: dates.find(text) for number, text in holder.texts.items()}
+        before = {n: holder.texts[n][: span[0]] for n, span in spans.items() if span}
+        if len(set(before.values())) < 2:
+            continue
+        prefix = re.sub(r"[^\s:：]*$", "", shared_start(list(before.values())))
+        tails = [text[::-1] for text in before.values()]
+        suffix = re.sub(r"^\w*", "", shared_start(tails)[::-1])
+        names = {n: text[len(prefix) : len(text) - len(suffix)] for n, text in before.items()}
+        if all(0 < len(n) <= _NAME_LENGTH and not _NO_NAME.search(n) for n in names.values()):
+            ending = re.escape(suffix) if suffix.strip() else r"\s+\S*\d"
+            return Author(holder, names, 0, f"^{re.escape(prefix)}(.+?){ending}")
+    return None

@@ -1,0 +1,119 @@
+"""Which slots of a table of posts give a post's id and its permalink."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from forumspider.learning import hints
+from forumspider.learning.post_author import Author
+from forumspider.learning.slots import Slot, Table
+from forumspider.learning.time_slots import rising
+
+_ID_ATTRIBUTE = re.compile(r"id$|^name$|^data-(?:pk|post|comment|message|reply|msg)$")
+_ID_VALUE = re.compile(r"(\D*?)(\d+)(\D*)|(.*?[-_])([a-z\d]{5,})()", re.IGNORECASE)
+
+
+@dataclass
+class PostId:
+    slot: Slot
+    attribute: str
+    pattern: str
+    values: dict[int, str]
+
+
+def choose_id(table: Table, author: Author | None) -> PostId | None:
+    """The value that differs in every record, and that most attributes and links agree on."""
+    votes: defaultdict[tuple[str, ...], list[PostId]] = defaultdict(list)
+    for slot in table.slots:
+        if _is_in_every_post(slot) and not (author and _is_about_member(slot, author)):
+            for found in _id_candidates(slot):
+                if len(set(found.values.values())) == len(slot.nodes):
+                    votes[tuple(found.values[n] for n in sorted(found.values))].append(found)
+
+    def weight(values: tuple[str, ...]) -> float:
+        found = votes[values]
+        counts_posts = values[0] in ("0", "1", "2") and _is_consecutive(values)
+        numbers = [int(value) for value in values if value.isdecimal()]
+        return (
+            min(len(found), 4)
+            + 4 * (len(values) == len(table.records))
+            - 4
+            + 2 * any(candidate.slot.depth == 0 for candidate in found)
+            + 2 * rising(list(map(float, numbers)))
+            - 2 * _is_consecutive(values)
+            - 9 * (counts_posts and len(found) < 2)
+        )
+
+    best = max(votes, key=weight, default=None)
+    if best is None or weight(best) < 0:
+        return None
+    return min(votes[best], key=lambda found: (found.attribute == "href", found.slot.depth))
+
+
+def _is_in_every_post(slot: Slot) -> bool:
+    """An advert in a post's frame is no post."""
+    return len(slot.table.records) - len(slot.nodes) <= (len(slot.nodes) > 5) and 0 in slot.nodes
+
+
+def _is_about_member(slot: Slot, author: Author) -> bool:
+    href = slot.first.href
+    return (slot.holds(author.slot) and slot.tag == "a") or bool(
+        href and hints.MEMBER_URL.search(href)
+    )
+
+
+def _is_consecutive(values: tuple[str, ...]) -> bool:
+    if len(values) < 3 or not all(value.isdecimal() for value in values):
+        return False
+    return sum(int(b) == int(a) + 1 for a, b in pairwise(values)) >= 0.8 * (len(values) - 1)
+
+
+def _id_candidates(slot: Slot) -> Iterator[PostId]:
+    for attribute, sample in slot.first.attributes.items():
+        if not sample or len(sample) > 300 or hints.AUTHOR.search(attribute.removeprefix("name")):
+            continue
+        if attribute == "href" or (attribute == "class" and not slot.depth):
+            labels = re.findall(r"([A-Za-z_]*[^\w\s]?)\d+", sample)
+            patterns = [rf"(?<![A-Za-z_]){re.escape(label)}(\d+)" for label in labels if label]
+        elif _ID_ATTRIBUTE.search(attribute):
+            patterns = [r"(\d+)\D*$", r"(\d+)", r"([^\W_]+)$"]
+            match = _ID_VALUE.fullmatch(sample)
+            patterns = patterns[2:] if match and match[5] else patterns[:2]
+        else:
+            continue
+        for pattern in patterns:
+            search = re.compile(pattern).search
+            matches = {
+                n: search(node.attributes.get(attribute) or "") for n, node in slot.nodes.items()
+            }
+            values = {number: match[1][:40] for number, match in matches.items() if match}
+            if len(values) == len(matches):
+                yield PostId(slot, attribute, pattern, values)
+                if attribute != "href" and len(set(values.values())) == len(values):
+                    break
+
+
+def choose_permalink(table: Table, post_id: PostId | None, time: Slot | None) -> Slot | None:
+    best: tuple[float, Slot] | None = None
+    for slot in table.slots:
+        href = slot.first.href
+        if not href or slot.support < 0.9 or href.startswith("javascript"):
+            continue
+        if len({node.href for node in slot.nodes.values()}) < len(slot.nodes):
+            continue
+        number = next(iter(slot.nodes))
+        label = slot.texts[number]
+        shows_post = slot.holds(time) or bool(time and time.holds(slot)) or label.startswith("#")
+        acts = bool(hints.ACTION_URL.search(href.partition("#")[0].rstrip("/").rpartition("/")[2]))
+        score = (
+            2 * bool(post_id and post_id.values.get(number, "\0") in href)
+            + ("#" in href)
+            + 2 * shows_post
+            - 3 * (acts and not shows_post and "#" not in href)
+            - 3 * (href.startswith("http") and href.count("http") > 1)
+        )
+        if score >= 2 and (best is None or score > best[0]):
+            best = score, slot
+    return best and best[1]
