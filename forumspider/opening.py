@@ -6,9 +6,9 @@ import msgspec
 
 from forumspider.corrections.file import LEARN, Corrections, corrections_in
 from forumspider.corrections.reader import CorrectedReader
+from forumspider.engines.api import open_api, open_api_behind, restore_api
 from forumspider.entry import Entry, entry_at, entry_on, may_be_later_page
 from forumspider.failures import PageError
-from forumspider.engines.api import open_api, open_api_behind, restore_api
 from forumspider.learning.adaptive import AdaptiveReader
 from forumspider.pages.document import Fetch
 from forumspider.pages.profile import Profile

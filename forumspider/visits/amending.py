@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
+from forumspider.engines.api import rerouting
 from forumspider.pages.reader import Reader
 from forumspider.routes import Route
 from forumspider.store.records import ListState, ThreadRecord
@@ -69,11 +70,14 @@ async def _rekey(ledger: Ledger, reader: Reader) -> None:
                 return replace(route, url=after + url[len(before) :])
         return route
 
+    # Between a forum's JSON and its pages, no route carries over.
+    reroute = rerouting(ledger.site.reader, reader)
     tree = ledger.boards
     for board in tree:
         url = moved(Route(board.url)).url
         paging = replace(board.paging, resume=None)
-        tree.update(board, url=url, route=moved(board.route), paging=paging)
+        route = reroute(url) if reroute else moved(board.route)
+        tree.update(board, url=url, route=route, paging=paging)
         if key := reader.board_key(url):
             tree.rekey(board, key)
     async for threads in ledger.every_thread():
@@ -81,6 +85,8 @@ async def _rekey(ledger: Ledger, reader: Reader) -> None:
             thread.url, thread.route = moved(Route(thread.url)).url, moved(thread.route)
             thread.marks = [replace(mark, route=moved(mark.route)) for mark in thread.marks]
             thread.parts = {part: moved(route) for part, route in thread.parts.items()}
+            if reroute:
+                thread.route, thread.marks = reroute(thread.url), []
             if thread.keys and (key := reader.thread_key(thread.url)):
                 thread.keys = [key, *thread.keys[1:]]
         await ledger.write(*threads)
