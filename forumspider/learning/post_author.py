@@ -10,6 +10,7 @@ from forumspider.learning import hints
 from forumspider.learning.hints import route_of
 from forumspider.learning.outline import HEADINGS, Node
 from forumspider.learning.slots import Slot, Table
+from forumspider.learning.time_slots import is_brief
 from forumspider.pages.dates import DateReader
 from forumspider.urls import target_of
 
@@ -181,7 +182,7 @@ def shared_start(texts: list[str]) -> str:
 def _byline(time: Slot, dates: DateReader) -> Author | None:
     """A name in running text beside the date: "Posted by Ann on 3 May"."""
     slot = next((s for s in time.lineage() if s.typical_size > time.typical_size), None)
-    for holder in (time, slot) if slot and _is_brief(slot) else (time,):
+    for holder in (time, slot) if slot and is_brief(slot) else (time,):
         spans = {number: dates.find(text) for number, text in holder.texts.items()}
         before = {n: holder.texts[n][: span[0]] for n, span in spans.items() if span}
         if len(set(before.values())) < 2:

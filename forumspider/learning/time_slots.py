@@ -27,7 +27,7 @@ def time_slots(table: Table, dates: DateReader) -> Iterator[tuple[Slot, dict[int
     for slot in dated.values():
         inner = [child for child in slot.children if id(child) in dated]
         covered = inner and max(_share(child, "dates") for child in inner) >= _share(slot, "dates")
-        if _share(slot, "dated") < 0.6 * slot.support and (covered or not _is_brief(slot)):
+        if _share(slot, "dated") < 0.6 * slot.support and (covered or not is_brief(slot)):
             continue
         read = moments(slot, dates)
         # The clock time may stand beside the element that holds the day.
@@ -35,7 +35,7 @@ def time_slots(table: Table, dates: DateReader) -> Iterator[tuple[Slot, dict[int
             is_coarse = any(moment.precision > 60 for moment in read.values())
             if (
                 is_coarse
-                and _is_brief(wider)
+                and is_brief(wider)
                 and max(node.dates for node in wider.nodes.values()) <= 2
             ):
                 again = moments(wider, dates)
@@ -50,7 +50,7 @@ def _share(slot: Slot, measure: str) -> float:
     return sum(bool(getattr(n, measure)) for n in slot.nodes.values()) / len(slot.table.records)
 
 
-def _is_brief(slot: Slot) -> bool:
+def is_brief(slot: Slot) -> bool:
     return slot.typical_size <= _TIME_LENGTH
 
 
@@ -89,7 +89,7 @@ def choose_time(table: Table, dates: DateReader, pages: list[int]) -> tuple[Slot
             + 0.4 * bool(hints.POST_TIME.search(words))
             - 2 * bool(hints.NOT_POST_TIME.search(label[:200]))
             - 1.5 * (not slot.typical_size)
-            - 1.5 * (not _is_brief(slot))
+            - 1.5 * (not is_brief(slot))
             - slot.place / 1000
         )
         if best is None or score > best[0]:

@@ -60,6 +60,10 @@ def pager_links(
     return list(best.items())
 
 
+def counts_pages(name: str) -> bool:
+    return bool(_COUNTER_NAME.fullmatch(name))
+
+
 def _numbers(url: str) -> Numbers:
     found = _URL_NUMBER.findall(_ESCAPE.sub("%", target_of(url)))
     return Counter((label.lstrip("?&;"), int(digits)) for label, digits in found)
