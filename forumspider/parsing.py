@@ -11,6 +11,7 @@ from forumspider.corrections.file import LEARN, corrections_in
 from forumspider.engines.api import read_api_page
 from forumspider.engines.page_choice import choose_for_page
 from forumspider.engines.reading import Reading
+from forumspider.failures import PageError
 from forumspider.pages import records
 from forumspider.pages.dates import DateReader
 from forumspider.pages.document import Document
@@ -72,13 +73,16 @@ def parse_page(
     text = html if isinstance(html, str) else html_to_unicode(None, html)[1]
     if excess(text):
         return ParsedPage("other", url)
-    if not profile and (page := read_api_page(Document(url, text))):
+    # A time with no offset is no evidence of the zone, so it is kept from the learning.
+    document = Document(url, text, fetched_at if fetched_at and fetched_at.tzinfo else None)
+    if not profile and (page := read_api_page(document)):
         return _public(page)
-    if fetched_at is None or fetched_at.tzinfo is not None:
-        return _public(choose_reading(Document(url, text, fetched_at), profile).page)
-    # Such a time is no evidence of the zone, so it is kept from the learning.
-    reading = choose_reading(Document(url, text), profile)
-    _read_by_own_clock(reading, fetched_at)
+    try:
+        reading = choose_reading(document, profile)
+    except PageError:
+        return ParsedPage("other", url)
+    if fetched_at and not fetched_at.tzinfo:
+        _read_by_own_clock(reading, fetched_at)
     return _public(reading.page)
 
 

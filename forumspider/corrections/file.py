@@ -89,8 +89,9 @@ def corrections_in(text: str | None) -> Corrections | None:
 def _without_repeats(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
     found: dict[str, Json] = {}
     for key, value in pairs:
-        if found.setdefault(key, value) != value:
+        if key in found and found[key] != value:
             raise fault(f"gives the key {key!r} twice in one place; keep one")
+        found[key] = value
     return found
 
 

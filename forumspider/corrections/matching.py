@@ -81,7 +81,7 @@ def _identity_miss(profile: Profile, section: str, url: str) -> Miss:
 def _records(
     pages: Sequence[Document], selector: str, span: int
 ) -> list[tuple[Document, fields.Record]]:
-    return [(page, one) for page in pages for one in fields.records(page.tree, selector, span)]
+    return [(page, one) for page in pages for one in fields.records(page, selector, span)]
 
 
 def _links(rows: list[tuple[Document, fields.Record]], selector: str) -> list[str]:

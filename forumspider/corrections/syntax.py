@@ -1,10 +1,12 @@
 """Check a profile file's keys, selectors and regular expressions, before any page is read."""
 
 import difflib
+import json
 import re
 from collections.abc import Iterator
 from typing import TypeAlias
 
+import msgspec
 from msgspec import inspect
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
@@ -53,7 +55,7 @@ def _conformed(value: Json, kind: inspect.Type, place: str) -> Json:
         return [_conformed(item, kind.item_type, f"{place}[{n}]") for n, item in enumerate(items)]
     struct = next((one for one in kinds if isinstance(one, inspect.StructType)), None)
     if struct is None:
-        return value
+        return _plain(value, kinds[0], place)
     known = {field.name: field.type for field in struct.fields}
     takes_text = any(isinstance(one, inspect.StrType) for one in kinds)
     if isinstance(value, str) and "selector" in known and not takes_text:
@@ -71,6 +73,21 @@ def _conformed(value: Json, kind: inspect.Type, place: str) -> Json:
             raise fault(f"gives the key {key!r} twice in one place; keep one")
         found[key] = _conformed(part, known[key], f"{place}.{key}".lstrip("."))
     return found
+
+
+def _plain(value: Json, kind: inspect.Type, place: str) -> Json:
+    if isinstance(kind, inspect.LiteralType) and isinstance(value, str):
+        if (word := value.strip().lower()) not in kind.values:
+            raise fault(f"has {value!r} at {place}; give one of {', '.join(map(str, kind.values))}")
+        return word
+    if isinstance(kind, inspect.IntType | inspect.BoolType):
+        is_number = isinstance(kind, inspect.IntType)
+        try:
+            return msgspec.convert(value, int if is_number else bool, strict=False)
+        except msgspec.ValidationError:
+            wanted = "a whole number" if is_number else "true or false"
+            raise fault(f"has {json.dumps(value)} at {place}; give {wanted}") from None
+    return value
 
 
 def _texts(value: Json, place: str, key: str) -> Iterator[tuple[str, str, str]]:

@@ -15,7 +15,7 @@ from forumspider.store.records import SiteRecord
 from forumspider.visits.options import remember
 
 _STORED = "The profile is the one that the store keeps for this site."
-_NOT_HTML = "A crawl reads this site through its API, unless it is given a profile."
+_NOT_HTML = "The profile below would serve a crawl only if it were passed with -a profile=FILE."
 
 
 def stored_reading(
@@ -60,7 +60,7 @@ async def site_reading(document: Document, given: Mapping[str, str], fetch: Fetc
             raise
         return page_reading(document, given, f"A crawl would end here: {error}")
     if (profile := _profile(opening.reader.saved)) is None:
-        return page_reading(document, given, _NOT_HTML)
+        return page_reading(document, given, *opening.notes, _NOT_HTML)
     reading = read_page(document, profile, timezone)
     reading.notes = opening.notes
     return reading

@@ -26,7 +26,7 @@ def test_a_whole_rule_replaces_the_section():
 
 
 def test_short_forms():
-    profile = corrected('{"threads": {"posts": ".n"}, "title": null, "dates": {"order": "dmy"}}')
+    profile = corrected('{"threads": {"posts": ".n"}, "title": null, "dates": {"order": "DMY"}}')
     assert profile.threads[0].posts == Count(selector=".n")
     assert (profile.title, profile.dates.order) == (None, "dmy")
 
@@ -38,7 +38,7 @@ def test_short_forms():
         CLEAN.replace("\n", "\r\n\r\n"),
         "# My forum\r// tried on Monday\r" + CLEAN,
         CLEAN.replace("posts", "Posts").replace("author", "AUTHOR "),
-        '{"posts": {"author": ".who", "remove": ".ad"}}',
+        '{"posts": {"author": ".who", "remove": ".ad", "span": "1"}}',
     ],
 )
 def test_as_people_save_it(text):
@@ -63,6 +63,7 @@ def test_as_people_save_it(text):
         ('{"posts": [{"span": "two"}]}', "posts[0].span"),
         ('{"posts": [{}, {}, {"body": "p"}]}', "posts[2]: Object missing required field `record`"),
         ('{"dates": {"zone": "Mars/Olympus"}}', "Mars/Olympus"),
+        ('{"dates": {"order": "day first"}}', "dates.order; give one of dmy, mdy, ymd"),
         ('{"home": "forum.test"}', "no web address at home"),
         ("[]", "should be an object"),
         pytest.param("[" * 100_000, "nested too deeply", id="deep"),

@@ -37,7 +37,7 @@ def test_the_home_page_is_found_from_a_board():
 
 def test_a_blog_leads_to_its_forum():
     site = StockSite("bbpress", ("page / ", "page /forums/ "))
-    html = '<script src="/plugins/bbpress/x.js"></script><nav><a href="/forums/">Forums</a></nav>'
+    html = '<link id="bbp-default-css"><nav><a href="/forums/">Forums</a></nav>'
     site.pages.append(blog := Document(f"{ORIGIN}/", html))
     profile = site.open(blog).reader.profile
     assert (profile.name, profile.home, profile.root) == ("bbpress", site.index.url, "/forums/")
