@@ -103,7 +103,7 @@ def _evidence(reading: Reading) -> Iterator[str]:
     for section, rules in sections.items():
         for number, rule in enumerate(rules):
             frame = rule.record if isinstance(rule, PostRule) else rule.row
-            records = fields.records(reading.document.tree, frame, rule.span)
+            records = fields.records(reading.document, frame, rule.span)
             yield f"{section}[{number}] {frame!r} matches {counted(len(records), 'element')}"
             for name, selector in _selectors(rule) if records else ():
                 found = sum(fields.first(record, selector) is not None for record in records)

@@ -3,6 +3,7 @@
 import re
 
 from forumspider.urls import target_of
+from forumspider.urls.actions import ACTION_URL as ACTION_URL
 
 
 def _words(pattern: str) -> re.Pattern[str]:
@@ -27,10 +28,6 @@ MEMBER_URL = _words(
 )
 NOT_POST_TIME = _words(r"join|regist|edit|modif|updat|since|seen|visit|activ|signup")
 POST_TIME = _words(r"creat|publish|post|date|time")
-ACTION_URL = _words(
-    r"quot|reply|report|edit|delet|posting|like|react|thank|vote|log-?(?:in|out)|share|print"
-    r"|publish|compose|new-?(?:topic|thread)|bookmark|subscri|regist|search|mark-?(?:as)?read|sign-?(?:in|out|up)"
-)
 PINNED = _words(r"stick|pinned|announce|\bpin\b|important|[-_]top\b")
 BREADCRUMB = _words(r"crumb|navbit|linktree|trail|navigat|path")
 REPLIES = _words(r"repl|comment|answer|post|antwort|réponse|respuesta|ответ|回复|回帖")

@@ -121,6 +121,8 @@ def appeal(links: list[tuple[Node, str]]) -> float:
     frame = [links[0][0], *links[0][0].ancestors()][:3]
     return (
         (len(stems) / len(texts)) ** 2
+        * sum(any(map(str.isalpha, text)) for text in texts)
+        / len(texts)
         * (0.35 + 0.65 * width / 40)
         * (1.3 if any(n.tag in HEADINGS or "title" in n.words for n in frame) else 1)
         * (0.15 if names_members([url for _, url in links]) else 1)

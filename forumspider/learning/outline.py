@@ -59,6 +59,8 @@ _PLAIN_CLASS = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
 _NUMBERED_CLASS = re.compile(r"^[a-z]{3,}\d{3,}$|(?<!col)(?<!-..)[-_]\d+$|[-_]\d\d+[-_]")
 _ID = re.compile(r"([A-Za-z_:.-]*)(.*)", re.DOTALL)
 _MAX_DEPTH, _DATE_LENGTH, _OWN_TEXT, _FEATURE_BITS = 150, 110, 400, 768
+_MAX_ELEMENTS = 40_000
+"""The start of a larger page is sample enough. Applying a profile has no such bound."""
 
 
 class Node:
@@ -177,7 +179,7 @@ class Outline:
             node.own = node.own[:_OWN_TEXT]
             return node
         child = raw.first_child
-        while child is not None:
+        while child is not None and len(nodes) < _MAX_ELEMENTS:
             name = child.tag
             if name != "-text":
                 if name and name not in _UNSEEN:

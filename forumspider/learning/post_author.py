@@ -127,6 +127,7 @@ def _author_score(
         + (1.0 if one_to_one else -3.0) * len(links) / total
         + 1.5 * share(hints.MEMBER_URL.search(route_of(link)) for link in links.values())
         - 3.0 * share(not _may_name_member(link, names[n]) for n, link in links.items())
+        - 3.0 * share(_is_about_post(link, slot.table.records[n][0]) for n, link in links.items())
         + 1.0 * share(echoes[number][link] > 1 for number, link in links.items())
         + 1.5 * share(_is_echoed(names[n], links.get(n), echoes[n]) for n in names)
         + 3.0 * share(name in clues.names for name in names.values())
@@ -162,16 +163,26 @@ def _may_name_member(link: str, name: str) -> bool:
         return False
     target = target_of(link) if "//" in link[:8] else link
     stem = re.sub(r"\W", "", name.lower())[:3]
-    # "Members" leads to /members.php, but Ann to /members/ann.
-    detail = re.sub(r"^\W*[\w-]+|[\w-]+\.(?:php|aspx?)", "", unquote(target).lower())
-    is_named = stem in re.sub(r"\W", "", detail) or target.startswith(("/@", "/~"))
+    is_named = stem in re.sub(r"\W", "", _detail(link)) or target.startswith(("/@", "/~"))
     return is_named or any(map(str.isdigit, target))
 
 
+def _detail(link: str) -> str:
+    """The link without the word for its kind: "Members" leads to /members, Ann to /members/ann."""
+    target = target_of(link) if "//" in link[:8] else link
+    return re.sub(r"^[./?]*[\w-]+|[\w-]+\.(?:php|aspx?)", "", unquote(target).lower())
+
+
+def _is_about_post(link: str, record: Node) -> bool:
+    """It carries the post's own number, as a button does."""
+    own = re.findall(r"\d{3,}", record.attributes.get("id") or "")
+    return bool(own) and own[-1] in re.findall(r"\d+", link) and not hints.MEMBER_URL.search(link)
+
+
 def _is_echoed(name: str, link: str | None, echoes: Counter[str]) -> bool:
-    if link and name.lower().replace(" ", "-") in unquote(link).lower():
+    if link and name.lower().replace(" ", "-") in _detail(link):
         return len(name) > 1
-    return len(name) > 1 and any(name in value for value in echoes)
+    return len(name) > 1 and any(name in value for value in echoes if value != link)
 
 
 def shared_start(texts: list[str]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from math import sqrt
 
 from forumspider.learning import hints, post_body
@@ -126,7 +127,7 @@ def as_posts(found: Sequence[tuple[Outline, Record]], clues: Clues) -> PostTable
     """Try the records, which may come from several pages, as posts."""
     outlines = list({id(outline): outline for outline, _ in found}.values())
     dates = outlines[0].dates
-    table = Table([record for _, record in found])
+    table = _table([record for _, record in found])
     time, forward = choose_time(table, dates, [id(page) for page, _ in found]) or (None, 0.5)
     author = choose_author(table, time, dates, clues)
     body = post_body.choose_body(table, time, author.slot if author else None)
@@ -149,6 +150,21 @@ def as_posts(found: Sequence[tuple[Outline, Record]], clues: Clues) -> PostTable
         * (0.3 if is_aside(root.first) else 1)
     )
     return PostTable(table, outlines, body.slot, author, time, score, forward)
+
+
+def _table(records: list[Record]) -> Table:
+    """A reply that nests in a post is a record of its own, and no part of that post."""
+    starts = {id(record[0]) for record in records}
+    model = records[0][0]
+    nests = any(
+        a[0].holds(b[0]) and a[0].raw.parser is b[0].raw.parser for a, b in pairwise(records)
+    )
+    if not nests:
+        return Table(records)
+    name = model.tag, model.marks[:1]
+    return Table(
+        records, lambda n: id(n) not in starts and not (n.marks and (n.tag, n.marks[:1]) == name)
+    )
 
 
 def is_aside(node: Node) -> bool:

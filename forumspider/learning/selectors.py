@@ -146,13 +146,13 @@ def _descents(slot: Slot, path: str) -> Iterator[str]:
     """Paths to elements that every record has."""
     # A guest's post has no link to a profile.
     full = [c for c in slot.children if c.support == 1 and (c.tag != "a" or not c.typical_size)]
+    if len(full) > 1 and full[-1].tag == full[-2].tag == "td":
+        yield f"{path}td:nth-of-type({len(full)})"
     for child in full:
         step = path + steps(child.tag, child.marks)[0]
         if child.marks or not any(c.tag != "a" for c in child.children):
             yield step
         yield from islice(_descents(child, f"{step} > "), 2)
-    if len(full) > 1 and full[-1].tag == full[-2].tag == "td":
-        yield f"{path}td:nth-of-type({len(full)})"
 
 
 def page_selectors(node: Node) -> Iterator[str]:

@@ -58,7 +58,7 @@ class Slot:
         groups: dict[tuple[str, tuple[str, ...], int], dict[int, Node]] = {}
         for number, node in self.nodes.items():
             seen: dict[tuple[str, tuple[str, ...]], int] = {}
-            for child in node.children[:_MAX_CHILDREN]:
+            for child in filter(wanted, node.children[:_MAX_CHILDREN]):
                 kind = child.tag, () if is_grid else child.marks
                 seen[kind] = turn = seen.get(kind, -1) + 1
                 groups.setdefault((*kind, turn), {})[number] = child
@@ -172,6 +172,6 @@ class Table:
             pending = list(self.records[number])
             for node in pending:
                 if len(pending) < 300:
-                    pending += node.children
+                    pending += filter(self.wanted, node.children)
                 names[node.tag, node.marks] = None if (node.tag, node.marks) in names else node
         return self._named[number]

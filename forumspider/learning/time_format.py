@@ -33,6 +33,6 @@ def _times(profile: Profile, document: Document) -> list[LexborNode]:
     for rule in () if found else (*profile.threads, *profile.boards):
         found += [
             fields.first(row, rule.last_time)
-            for row in fields.records(document.tree, rule.row, rule.span)
+            for row in fields.records(document, rule.row, rule.span)
         ]
     return [node for node in found if node is not None]

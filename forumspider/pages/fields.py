@@ -3,9 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
+from forumspider.failures import PageError
+from forumspider.pages.document import Document
 from forumspider.pages.profile import Count, Field
+
+MAX_RECORDS = 20_000
 
 Record = Sequence[LexborNode]
 """The sibling elements that make one row or post; most often just one."""
@@ -79,9 +83,11 @@ def is_within(node: LexborNode, containers: set[int]) -> bool:
     return False
 
 
-def records(tree: LexborHTMLParser, selector: str, span: int) -> list[Record]:
+def records(document: Document, selector: str, span: int) -> list[Record]:
     """Each match with the siblings after it, up to `span` elements or the next match."""
-    starts = tree.css(f":is({selector})")
+    starts = document.tree.css(f":is({selector})")
+    if len(starts) > MAX_RECORDS:
+        raise PageError(document.url, f"it has more than {MAX_RECORDS:,} records")
     boundaries = {start.mem_id for start in starts} if span > 1 else set()
     found: list[Record] = []
     for start in starts:

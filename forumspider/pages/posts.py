@@ -33,7 +33,7 @@ def locate(document: Document, rules: Sequence[PostRule]) -> list[Located]:
         innermost: dict[int, Located] = {}
         replies = found.values() if rule.opening else ()
         taken = {part.mem_id for entry in replies for part in entry.record}
-        for record in fields.records(document.tree, rule.record, rule.span):
+        for record in fields.records(document, rule.record, rule.span):
             body = fields.first(record, rule.body)
             if body is None or body.mem_id in found or (taken and fields.is_within(body, taken)):
                 continue

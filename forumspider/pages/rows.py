@@ -96,7 +96,7 @@ class RowReader:
     ) -> Iterator[tuple[fields.Record, LexborNode, str, str]]:
         # A layout table may match too, and then shares its first link with the row proper.
         by_link: dict[int, tuple[fields.Record, LexborNode, str, str]] = {}
-        for record in fields.records(self.document.tree, rule.row, rule.span):
+        for record in fields.records(self.document, rule.row, rule.span):
             for anchor in fields.every(record, rule.link):
                 url = self._url(anchor)
                 if url and (key := key_of(url)) and anchor.text(strip=True):

@@ -7,7 +7,8 @@ from forumspider.urls.wording import Wording, vocabulary
 
 ACTION_URL = re.compile(
     r"quot|reply|report|edit|delet|posting|like|react|thank|vote|log-?(?:in|out)|share|print"
-    r"|bookmark|subscri|regist|search|mark-?(?:as)?read|sign-?(?:in|out|up)",
+    r"|publish|compose|new-?(?:topic|thread)|bookmark|subscri|regist|search|mark-?(?:as)?read"
+    r"|sign-?(?:in|out|up)",
     re.IGNORECASE,
 )
 """Stems that make a link look like a button. It is fit to rank links by, not to drop them."""

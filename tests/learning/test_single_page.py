@@ -1,0 +1,88 @@
+"""The learner with one page as its evidence, on layouts that no other test forum has."""
+
+import pytest
+
+from forumspider import parse_page
+from forumspider.pages.fields import MAX_RECORDS
+
+URL = "http://forum.test/talk/700"
+POSTS = [
+    ("Ann", "Which oil suits an old sewing machine that has stood in a damp shed for years?"),
+    ("Bo", "Plain mineral oil will do, but clean the old gum off first with some paraffin."),
+    ("Ann", "Paraffin worked wonders and the wheel turns freely again, many thanks indeed."),
+    ("Cy", "Keep it under a cloth from now on, since dust ruins more of them than rust."),
+]
+
+
+def page(layout, frame="{}", posts=POSTS):
+    records = "".join(
+        layout.format(
+            id=900 + 7 * n,
+            name=name,
+            user=f"/who/{ord(name[0])}",
+            time=f"2021-03-{14 + n} 09:{15 + n}",
+            joined=f"2015-0{9 - ord(name[0]) % 8}-01",
+            text=text,
+        )
+        for n, (name, text) in enumerate(posts)
+    )
+    html = f'<title>Oil</title><p><a href="/">Home</a></p><h1>Oil</h1>{frame.format(records)}'
+    return parse_page(html, URL, profile="learn")
+
+
+BLOCK = (
+    '<div class="a" id="m{id}"><div class="b"><a href="{user}">{name}</a><i>Regular</i>'
+    '<small>{joined}</small></div><span class="c">{time}</span><div class="d">{text}</div>'
+    '<a href="/answer/{id}">Answer</a>'
+)
+LAYOUTS = {
+    "blocks": (BLOCK + "</div>", "{}"),
+    "replies nested in each other": (BLOCK, "{}"),
+    "two rows a post": (
+        '<tr><td><a href="{user}">{name}</a></td><td>{time}</td></tr><tr><td>{text}</td></tr>',
+        "<table>{}</table>",
+    ),
+    "signed below": (
+        '<dd class="a">{text}</dd><dt class="b"><a href="{user}">{name}</a> {time}</dt>',
+        "<dl>{}</dl>",
+    ),
+    "a name in running text": (
+        '<li><p class="a">Said by {name} at {time}</p><div class="b">{text}</div></li>',
+        "<ul>{}</ul>",
+    ),
+    "words with no wrapper": (
+        '<div class="a"><h5><a href="{user}">{name}</a> {time}</h5>{text}</div>',
+        "{}",
+    ),
+    "adverts between posts": (BLOCK + '</div><div class="a"><div class="d">Buy!</div></div>', "{}"),
+}
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_each_layout_gives_the_same_posts(name):
+    found = page(*LAYOUTS[name])
+    assert found.type == "thread"
+    assert [(post.author, post.text) for post in found.posts] == POSTS
+    assert found.posts[1].posted_at == "2021-03-15T09:16:00"
+
+
+def test_an_only_post_is_found():
+    found = page(BLOCK + "</div>", posts=POSTS[:1])
+    assert [(post.author, post.text) for post in found.posts] == POSTS[:1]
+    assert found.posts[0].posted_at == "2021-03-14T09:15:00"
+
+
+def test_a_signature_inside_the_body_is_told_by_its_repeating_under_one_author():
+    signed = [
+        (n, f'{t}<div class="e">Greetings from {n}</div>' if n == "Ann" else t) for n, t in POSTS
+    ]
+    assert [(p.author, p.text) for p in page(BLOCK + "</div>", posts=signed).posts] == POSTS
+
+
+def test_a_page_with_no_forum_in_it_is_other():
+    html = '<h1>Shop</h1><p>We sell oil by the litre.</p><a href="/contact">Contact</a>'
+    assert parse_page(html, URL).type == "other"
+
+
+def test_a_page_with_too_many_records_is_refused():
+    assert page(BLOCK + "</div>", posts=POSTS * (MAX_RECORDS // 4 + 1)).type == "other"

@@ -1,0 +1,103 @@
+import pytest
+
+from forumspider.pages.body import read_body
+from forumspider.pages.document import Document
+from forumspider.pages.furniture import without_edit_note
+from forumspider.pages.profile import PostRule
+from forumspider.pages.records import Link, Quote
+
+
+def body(html, **rule):
+    document = Document("http://forum.test/t/1", f"<main>{html}</main>")
+    rule = PostRule(record="main", body="main", **rule)
+    return read_body(document.tree.css_first("main"), document.link, rule)
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("<p>one\n two</p><p>three<br>four</p>", "one two\n\nthree\nfour"),
+        ("a<br><br><br>b", "a\n\nb"),
+        ("un<b>break</b>able", "unbreakable"),
+        ("<ol><li>a<ul><li>b</li></ul></li><li>c</li></ol>", "1. a\n  - b\n2. c"),
+        ("<p>So:</p><pre>if a:\n    b()\n\nc</pre>", "So:\n\nif a:\n    b()\n\nc"),
+        ("<table><tr><td>a</td><td>b</td></tr><tr><td>c</td></tr></table>", "a b\nc"),
+        ('Yes <img class="smilie" src="/s.gif" alt=":)">', "Yes :)"),
+        ('<div class="spoiler"><div style="display:none">He did it</div></div>', "He did it"),
+        ("<details><summary>End</summary>He did it</details>", "End\nHe did it"),
+        ('a<span style="display:none">spam</span><script>b()</script><button>Like</button>', "a"),
+    ],
+)
+def test_text_is_what_a_reader_sees(html, text):
+    assert body(html).text == text
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<div class="k1"><p>Código: <a href="#">Todo</a></p><pre><code>x = 1</code></pre></div>',
+        '<div class="k1">Kod <a class="k2">Seç</a></div><code class="k3">x = 1</code>',
+        '<div class="k1"><div id="code_1"><ol><li>x = 1</li></ol></div><em onclick="c()">复制</em></div>',
+    ],
+)
+def test_a_code_box_loses_its_label_in_any_language(html):
+    assert body(html).text == "x = 1"
+
+
+@pytest.mark.parametrize(
+    "quote",
+    [
+        "<blockquote><div><cite>Ann Lee wrote:</cite>Is it so?</div></blockquote>",
+        '<div class="k1"><cite>Ann Lee a écrit :</cite><blockquote>Is it so?</blockquote></div>',
+        '<div class="k1">Quote from: Ann Lee on May 3, 2020</div><blockquote>Is it so?</blockquote>',
+        '<blockquote data-quote="Ann Lee"><div class="quote-body">Is it so?</div></blockquote>',
+        '<div class="quote"><b>Ann Lee 发表于 2020-5-3 10:00</b><br>Is it so?</div>',
+        "<blockquote>Ann Lee wrote:<br>Is it so?</blockquote>",
+    ],
+)
+def test_a_quote_is_kept_apart_with_its_author(quote):
+    found = body(f"{quote}It is.")
+    assert (found.text, found.quotes) == ("It is.", [Quote("Ann Lee", "Is it so?")])
+
+
+def test_a_members_own_lead_in_stays():
+    found = body("<p>The manual says:</p><blockquote>Oil it.</blockquote>")
+    assert (found.text, found.quotes) == ("The manual says:", [Quote(None, "Oil it.")])
+
+
+def test_quotes_nest():
+    inner = "<blockquote><cite>Ann wrote:</cite>One</blockquote>"
+    found = body(f"<blockquote><cite>Bo wrote:</cite>{inner}Two</blockquote>Three")
+    assert found.quotes == [Quote("Bo", "Two", [Quote("Ann", "One")])]
+
+
+def test_links_images_and_attachments_are_absolute_in_the_lists_and_the_html():
+    found = body(
+        '<a href="../wiki">Wiki</a> <img src="a.png"> <a href="/attachment/5">plan.pdf</a>'
+    )
+    assert found.links == [Link("http://forum.test/wiki", "Wiki")]
+    assert found.images == [Link("http://forum.test/t/a.png")]
+    assert found.attachments == [Link("http://forum.test/attachment/5", "plan.pdf")]
+    assert 'href="http://forum.test/wiki"' in found.html
+
+
+@pytest.mark.parametrize(
+    ("html", "rule"),
+    [
+        ('Hi<div class="k">Bye</div>', {"remove": ("div.k",)}),
+        ("Hi<hr>Bye", {"signature_after": "hr"}),
+    ],
+)
+def test_a_signature_leaves_the_text_and_the_html(html, rule):
+    found = body(html, **rule)
+    assert (found.text, found.html) == ("Hi", "Hi")
+
+
+def test_deep_markup_is_still_read():
+    assert body("<div>" * 1500 + "deep" + "</div>" * 1500).text == "deep"
+
+
+def test_the_softwares_edit_note_goes_and_a_members_own_stays():
+    note = "Last edited by Ann on 3 May 2020, 10:15."
+    assert without_edit_note(f"Words\n\n{note}") == ("Words", note)
+    assert without_edit_note("Words\n\nEdit: fixed at 10:15")[1] is None

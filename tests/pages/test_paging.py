@@ -1,0 +1,60 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from forumspider.pages.document import Document
+from forumspider.pages.paging import pager_links
+
+SITE = "http://forum.test"
+SCHEMES = {
+    "page in the query": lambda id, n: f"/read.php?t={id}" + f"&page={n}" * (n > 1),
+    "pages from zero": lambda id, n: f"/node/{id}" + f"?page={n - 1}" * (n > 1),
+    "offset": lambda id, n: f"/read.php?t={id}" + f"&start={15 * (n - 1)}" * (n > 1),
+    "offset after a dot": lambda id, n: f"/index.php?topic={id}.{20 * (n - 1)}",
+    "segment": lambda id, n: f"/t/a-title/{id}/" + f"{n}/" * (n > 1),
+    "suffix": lambda id, n: f"/threads/a-title.{id}/" + f"page-{n}" * (n > 1),
+    "bare query": lambda id, n: f"/?thread-{id}" + f"-{n}" * (n > 1) + ".htm",
+    "rewritten": lambda id, n: f"/thread-{id}-{n}-1.html",
+}
+
+
+def onward(here, html):
+    document = Document(SITE + here, html)
+    anchors = document.tree.css("a, link")
+    links = pager_links(document.url, anchors, lambda node: document.link(node.attrs["href"]))
+    return [url.removeprefix(SITE) for url, _ in links]
+
+
+@settings(derandomize=True, max_examples=400, deadline=None)
+@given(st.sampled_from(sorted(SCHEMES)), st.integers(1, 40), st.integers(2, 30), st.data())
+def test_numbered_links_lead_to_the_following_page_and_stop_at_the_last(name, id, last, data):
+    url, page = SCHEMES[name], data.draw(st.integers(1, last))
+    shown = sorted({1, last, *range(max(page - 2, 1), min(page + 2, last) + 1)})
+    pager = " ".join(
+        f"<b>{n}</b>" if n == page else f'<a href="{url(id, n)}">{n}</a>' for n in shown
+    )
+    assert onward(url(id, page), f"<p>{pager}</p>") == [url(id, page + 1)] * (page < last)
+
+
+@pytest.mark.parametrize("label", ["Next", "Weiter ›", "下一页", '<img alt="next">', "<i></i>"])
+def test_a_pager_with_no_numbers_is_followed(label):
+    html = f'<a href="/t/7?page=1">«</a> <a href="/t/7?page=3">{label}</a>'
+    assert onward("/t/7?page=2", html) == ["/t/7?page=3"]
+
+
+def test_a_declared_cursor_comes_before_the_visible_link():
+    html = '<link rel="next" href="/?start=535"><p><b>1</b> <a href="/?page=2">2</a></p>'
+    assert onward("/", html) == ["/?start=535", "/?page=2"]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<link rel="next" href="/?topic=39.0;prev_next=next">',
+        '<a href="/?topic=39.0&view=next">Next topic</a>',
+        '<a href="/?topic=39.0&print=1">Print</a>',
+        '<div><div><div><a href="/members/2"><span>2</span></a></div></div></div>',
+    ],
+)
+def test_links_that_only_look_like_a_pager_are_not_followed(html):
+    assert onward("/?topic=39.0", html) == []
