@@ -6,9 +6,9 @@ import msgspec
 
 from forumspider.corrections.file import LEARN, Corrections, corrections_in
 from forumspider.corrections.reader import CorrectedReader
-from forumspider.engines.api import open_api, open_api_behind, restore_api
+from forumspider.engines.api import Trail, open_api, restore_api
 from forumspider.entry import Entry, entry_at, entry_on, may_be_later_page
-from forumspider.failures import PageError
+from forumspider.failures import CrawlError, Outcome, PageError
 from forumspider.learning.adaptive import AdaptiveReader
 from forumspider.pages.document import Fetch
 from forumspider.pages.profile import Profile
@@ -51,8 +51,15 @@ async def open_site(
     if corrections is None:
         from forumspider.engines.site_choice import choose_for_site
 
-        chosen = await choose_for_site(first, fetch, notes, learn=profile == LEARN)
-        if not profile and (api := await open_api_behind(first, chosen.home, fetch)):
+        trail = Trail(first, fetch)
+        try:
+            chosen = await choose_for_site(first, trail, notes, learn=profile == LEARN)
+        except CrawlError as error:
+            unread = not profile and error.outcome is Outcome.NOT_A_FORUM
+            if unread and (api := await trail.open_api()):
+                return Opening(api, None, [api.note])
+            raise
+        if not profile and (api := await trail.open_api(chosen.home or first.url)):
             return Opening(api, None, [api.note])
     else:
         from forumspider.corrections.applying import FROM_FILE, for_site

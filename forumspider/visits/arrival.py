@@ -65,7 +65,7 @@ class Approach:
             self._address = f"{urlsplit(site.home or site.address).scheme}://{self._address}"
         if site.reader and site.arguments.get("profile") == arguments.get("profile"):
             opening = await self._open(options, site.reader)
-            if opening.entry or not check_start or await self._still_reads(opening.reader, site):
+            if not check_start or await self._still_opens(opening, site):
                 return Arrival(site, opening, options, arguments, self._address)
         opening = await self._open(options)
         relearned = opening.reader.saved != site.reader
@@ -102,14 +102,20 @@ class Approach:
             timezone=options.timezone,
         )
 
+    async def _still_opens(self, opening: Opening, site: SiteRecord) -> bool:
+        if opening.entry is None:
+            return await self._still_reads(opening.reader, site)
+        return not await has_closed_api(opening.reader, opening.entry.route, self._fetcher.peek)
+
     async def _still_reads(self, reader: Reader, site: SiteRecord) -> bool:
         """False if the theme, the URL scheme or the domain has changed."""
         start = reader.starts[0]
         try:
+            if await has_closed_api(reader, start, self._fetcher.peek):
+                return False
             document = await self._fetcher.peek(start)
-        except PageError as error:
-            same_origin = urlsplit(start.url)[:2] == urlsplit(self._address)[:2]
-            if same_origin and not has_closed_api(reader, error):
+        except PageError:
+            if urlsplit(start.url)[:2] == urlsplit(self._address)[:2]:
                 raise
             return False
         if _host(document.url) != _host(start.url):

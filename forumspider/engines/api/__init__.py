@@ -36,15 +36,23 @@ async def open_api(first: Document, fetch: Fetch) -> "JsonReader | None":
     return None
 
 
-async def open_api_behind(first: Document, home: str | None, fetch: Fetch) -> "JsonReader | None":
-    """For a first page, such as a blog's, that only led to the forum's home."""
-    if not home or home == first.url or _suspects(first):
-        return None
-    try:
-        page = await fetch(Route(home))
-    except PageError:
-        return None
-    return await open_api(page, fetch)
+class Trail:
+    """A `Fetch` that notes the three engines' pages, to which a blog or a portal may lead."""
+
+    def __init__(self, first: Document, fetch: Fetch) -> None:
+        self._fetch, self._tried = fetch, bool(_suspects(first))
+        self._pages: list[Document] = []
+
+    async def __call__(self, route: Route) -> Document:
+        document = await self._fetch(route)
+        if not self._tried and _suspects(document):
+            self._pages.append(document)
+        return document
+
+    async def open_api(self, home: str | None = None) -> "JsonReader | None":
+        """`home` is that of the forum which was found, if one was: no other is opened then."""
+        page = next((one for one in self._pages if home in (None, one.url)), None)
+        return await open_api(page, self._fetch) if page else None
 
 
 def restore_api(saved: str) -> "JsonReader | None":
@@ -80,13 +88,22 @@ def rerouting(saved: str | None, reader: Reader) -> Callable[[str], Route] | Non
 
 def is_refusal(error: PageError) -> bool:
     """As against a passing fault, which is no reason to settle on a poorer way for good."""
-    busy = error.status in (None, 408, 502, 503, 504) and error.outcome is Outcome.UNREACHABLE
-    return not busy and error.status != 429
+    status = error.status
+    busy = status is None or status == 408 or status > 501
+    return status != 429 and not (busy and error.outcome is Outcome.UNREACHABLE)
 
 
-def has_closed_api(reader: Reader, error: PageError) -> bool:
+async def has_closed_api(reader: Reader, route: Route, fetch: Fetch) -> bool:
     """The JSON that was read until now is refused, so the site should be opened afresh."""
-    return reader.saved.startswith(_SAVED) and is_refusal(error)
+    if not reader.saved.startswith(_SAVED):
+        return False
+    try:
+        await fetch(route)
+    except PageError as error:
+        if is_refusal(error) and error.status != 500:
+            return True
+        raise
+    return False
 
 
 def _suspects(document: Document) -> "list[type[JsonReader]]":

@@ -288,3 +288,29 @@ def test_more_boards_than_an_index_shows_at_once(engine, options):
     check(bench)
     last, deep = forum.top[1].children[-1], max(forum.open_boards, key=lambda b: len(b.path()))
     check(bench, [forum.reply(board.threads[0]) for board in (last, deep)])
+
+
+@each_engine
+def test_a_board_that_is_crawled_by_itself_also_notices_that_the_api_closed(engine):
+    site = engine(generate(threads=24, oddities=False))
+    bench, board = bench_for(site), site.forum.top[1]
+    address = bench.fetch.url + site.board_path(board)
+    check(bench, [post for thread in board.threads for post in thread.posts], site=address)
+    bench.fetch.fault = refusing(site)
+    check(bench, [site.forum.reply(board.threads[0])], site=address)
+
+
+def test_discourse_goes_over_from_its_pages_to_its_api_with_no_post_twice():
+    site = Discourse(generate(threads=24, oddities=False))
+    bench = bench_for(site)
+    assert len(bench.visit(profile="learn").feed) == len(site.forum.posts)
+    assert site.is_api(check(bench, next_day(site.forum), profile="").requests[-1].target)
+    assert not differences(site, bench.export())
+
+
+@each_engine
+def test_a_blog_that_links_to_the_forum_leads_to_its_api(engine):
+    site = engine(generate(threads=12), "/forum/")
+    blog = site.send('<h1>News</h1><nav><a href="/forum/">Forum</a></nav><p>Hello there.</p>')
+    bench = bench_for(site, lambda request: request.target == "/" and blog)
+    assert site.is_api(check(bench, site="http://forum.test/").requests[-1].target)
