@@ -40,3 +40,14 @@ class PageError(Exception):
     ) -> None:
         super().__init__(f"{url}: {reason}")
         self.url, self.reason, self.status, self.outcome = url, reason, status, outcome
+
+
+class Dropped(PageError):
+    """A URL filter would not have it. That is no failure, and leaves nothing owed."""
+
+    def __init__(self, url: str, why: str, redirected: bool = False, same_as: str = "") -> None:
+        super().__init__(url, f"dropped by the URL filters ({why})", outcome=Outcome.NOT_A_FORUM)
+        self.redirected = redirected
+        """It was requested, and what it led to was dropped."""
+        self.same_as = same_as
+        """The URL by which the same page was asked for before."""

@@ -44,6 +44,9 @@ DOWNLOADER = "forumspider.fetching.downloader.PacedDownloader"
 DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS = True
 # The base lists are replaced whole, since Scrapy imports even the components that are set to None.
 DOWNLOADER_MIDDLEWARES_BASE = {
+    "forumspider.middlewares.noise.NoiseMiddleware": 50,
+    "forumspider.middlewares.traps.TrapsMiddleware": 60,
+    "forumspider.middlewares.duplicates.DuplicatesMiddleware": 70,
     "forumspider.middlewares.robots.RobotsMiddleware": 100,
     "scrapy.downloadermiddlewares.uriuserinfo.UriUserInfoMiddleware": 200,
     "scrapy.downloadermiddlewares.httpauth.HttpAuthMiddleware": 300,

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from forumspider.commands._base import PlainCommand
+from forumspider.commands._site_arguments import add_site_arguments, site_arguments
 from forumspider.failures import CrawlError, Outcome
 
 if TYPE_CHECKING:
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
     from forumspider.store.records import SiteRecord
 
 CRASHED = 1
-_ARGUMENTS = ("profile", "timezone", "rate")
 _FILE_ENDINGS = (".html", ".htm", ".xhtml")
 
 
@@ -29,8 +29,7 @@ class Command(PlainCommand):
     def add_options(self, parser: ArgumentParser) -> None:
         super().add_options(parser)
         add = parser.add_argument
-        names = ", ".join(_ARGUMENTS)
-        add("-a", dest="given", action="append", default=[], metavar="NAME=VALUE", help=names)
+        add_site_arguments(parser)
         add("--url", help="the address that a saved page came from")
         add("--alone", action="store_true", help="fetch no other page of the site")
         add("--all", action="store_true", help="list every row, and every post in full")
@@ -50,7 +49,7 @@ class Command(PlainCommand):
             raise _bad("Name one page, as in: forumspider inspect https://forum.example.org/.")
         if opts.output and Path(opts.output).exists():
             raise _bad(f"{opts.output} exists and may hold corrections; name another file.")
-        given = _arguments(opts.given)
+        given = site_arguments("inspect", opts.given)
         if _is_file(args[0]):
             reading: Reading | None = self._read_file(Path(args[0]).expanduser(), given, opts)
         else:
@@ -115,13 +114,6 @@ def _is_file(name: str) -> bool:
         return False
     head = name.partition("/")[0]
     return name.startswith((".", "/", "~")) or head.endswith(_FILE_ENDINGS) or Path(name).is_file()
-
-
-def _arguments(pairs: list[str]) -> dict[str, str]:
-    given = {name: value for name, _, value in (pair.partition("=") for pair in pairs)}
-    for name in given.keys() - set(_ARGUMENTS):
-        raise _bad(f"inspect has no argument {name!r}; it takes {', '.join(_ARGUMENTS)}.")
-    return given
 
 
 def _checked(given: dict[str, str], address: str) -> dict[str, str]:

@@ -7,7 +7,7 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from twisted.python.failure import Failure
 
-from forumspider.failures import CrawlError, Outcome, PageError
+from forumspider.failures import CrawlError, Dropped, Outcome, PageError
 from forumspider.fetching.answers import WallError, document_from
 from forumspider.fetching.downloader import host_for
 from forumspider.fetching.echoes import Echoes
@@ -15,6 +15,7 @@ from forumspider.fetching.errors import download_error
 from forumspider.fetching.guest import guest_at, request_for
 from forumspider.fetching.notices import Kind
 from forumspider.fetching.walls import nearest_link
+from forumspider.filtering.sieve import is_guess
 from forumspider.pages.document import Document
 from forumspider.routes import Route
 
@@ -23,6 +24,8 @@ FAILURES_IN_A_ROW = 3
 HOPELESS_RUN = 10
 """The site is left after so many failures and no page, or so many walls behind a cached front."""
 THROTTLED_TRIES = 4
+REFUSED_GUESS = 1 / 32
+"""How much of a failure it is that a link which was merely found is closed to guests."""
 
 _CURES = {
     Outcome.BLOCKED: "Blocked: {}; ask the forum's owner to let forumspider in, or try much later.",
@@ -40,7 +43,7 @@ class Fetcher:
         self._witness: Route | None = None
         self._asking = asyncio.Lock()
         self._witness_source = ""
-        self._failures = self._walls = 0
+        self._failures, self._walls = 0.0, 0
         self._patience = self._echo_patience = FAILURES_IN_A_ROW
         self._echoes = Echoes()
         self._left: CrawlError | None = None
@@ -51,6 +54,8 @@ class Fetcher:
     async def fetch(self, route: Route) -> Document:
         try:
             document = await self._judged(route)
+        except Dropped:
+            raise
         except PageError as error:
             self._count(error)
             raise
@@ -58,6 +63,8 @@ class Fetcher:
             self._witness, self._witness_source = route, document.text
         self.guest.answered = True
         self._failures, self._walls, self._patience = 0, 0, FAILURES_IN_A_ROW
+        if is_guess(route):
+            return document  # A hundred reply links do lead to one login form.
         self._echoes.hear(route.url, document)
         if self._echoes.run + 1 >= self._echo_patience:
             await self._check_echo(self._witness)
@@ -76,7 +83,8 @@ class Fetcher:
             raise
         except PageError as error:
             if _may_be_the_sites(error):
-                await self._met_failure(error)
+                refused = is_guess(route) and error.status in range(400, 429)
+                await self._met_failure(error, REFUSED_GUESS if refused else 1)
             raise
 
     async def _get(self, route: Route, tries: int = THROTTLED_TRIES) -> Document:
@@ -102,8 +110,8 @@ class Fetcher:
         host_for(self._crawler, request).pause(None, self.guest.rate)
         return await self._get(route, tries - 1)
 
-    async def _met_failure(self, error: PageError) -> None:
-        self._failures += 1
+    async def _met_failure(self, error: PageError, weight: float) -> None:
+        self._failures += weight
         if self._witness is None and self._failures >= HOPELESS_RUN:
             raise self._leave(error) from error
         if self._witness and self._failures >= self._patience:

@@ -12,6 +12,7 @@ from w3lib.url import safe_url_string
 from forumspider.routes import Route
 
 _META_KEY = "forum_guest"
+_ROUTE_KEY = "forum_route"
 
 
 @dataclass(eq=False)
@@ -35,7 +36,7 @@ class Guest:
 
 def request_for(route: Route, guest: Guest) -> Request:
     """The one place where a route becomes a Request."""
-    meta: dict[str, object] = {_META_KEY: guest}
+    meta: dict[str, object] = {_META_KEY: guest, _ROUTE_KEY: route}
     if guest.login and (url := urlsplit(route.url)).hostname == guest.host:
         meta["http_user"], meta["http_pass"] = guest.login
         meta["http_auth_domain"] = url.netloc
@@ -63,6 +64,11 @@ def guest_of(request: Request) -> Guest:
     if guest is None:
         guest = request.meta[_META_KEY] = Guest(host_of(request))
     return guest
+
+
+def route_of(request: Request) -> Route | None:
+    """What was asked for, before any redirect. None for a request from elsewhere."""
+    return request.meta.get(_ROUTE_KEY)
 
 
 def host_of(request: Request) -> str:

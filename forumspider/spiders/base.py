@@ -8,9 +8,11 @@ from datetime import UTC, datetime
 from typing import Any, Protocol
 
 from scrapy import Spider
+from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
 from scrapy.settings import BaseSettings
 
+from forumspider.console.drops import drops_in, drops_in_words
 from forumspider.console.log import calm_down
 from forumspider.console.progress import Progress
 from forumspider.console.summary import log_summary
@@ -19,7 +21,7 @@ from forumspider.fetching.fetcher import Fetcher
 from forumspider.pipelines.memory import PipelineMemory
 from forumspider.pipelines.store import StorePipeline
 from forumspider.spiders.verdict import Verdict
-from forumspider.visits.ports import Ports
+from forumspider.visits.ports import Memory, Ports
 from forumspider.visits.report import Report
 
 logger = logging.getLogger(__name__)
@@ -34,6 +36,18 @@ class Running(Protocol):
     async def run(self) -> Report: ...
 
     def stop(self, reason: str) -> None: ...
+
+
+def ports_for(crawler: Crawler, address: str, memory: Memory) -> Ports:
+    fetcher = Fetcher(crawler, address)
+    return Ports(
+        fetch=fetcher.fetch,
+        memory=memory,
+        now=lambda: datetime.now(UTC),
+        set_rate=fetcher.set_rate,
+        # More than the host allows at once, so that a page that backs off holds up no other.
+        width=2 * crawler.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"),
+    )
 
 
 class VisitSpider(Spider):
@@ -71,15 +85,7 @@ class VisitSpider(Spider):
 
     def ports(self, address: str) -> Ports:
         """For one visit. `address` is the site as its user gave it."""
-        fetcher = Fetcher(self.crawler, address)
-        return Ports(
-            fetch=fetcher.fetch,
-            memory=self.memory,
-            now=lambda: datetime.now(UTC),
-            set_rate=fetcher.set_rate,
-            # More than the host allows at once, so that a page that backs off holds up no other.
-            width=2 * self.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"),
-        )
+        return ports_for(self.crawler, address, self.memory)
 
     async def attend(self, visit: Running, *, quiet: bool = False) -> Report:
         """Run a visit. Unless `quiet`, it is shown, summed up and counted in the exit code."""
@@ -158,6 +164,8 @@ class VisitSpider(Spider):
             return
         self.outcome, self.message = self._verdict.outcome, self._verdict.message
         self.crawler.stats.set_value("forum/outcome", self.outcome.name.lower())
+        if drops := drops_in(self.crawler.stats):
+            logger.info("%s", drops_in_words(drops))
         if self._pipeline and not self._pipeline.failure and self._progress.finished.threads:
             logger.info("Stored in %s", self._pipeline.store.location)
             if feeds := self._pipeline.announcer.feeds:

@@ -19,7 +19,7 @@ _CHANGE = vocabulary(
     rf"{_LEAVING}|{_MARKING}|(?:do|add|remove|un|dis|up|down|toggle|set)?"
     r"(?:subscribe|subscription|watch|follow|notify|bookmark|favou?rite|vote|like|react|thanks?"
     r"|rate|recommend|report|flag|ignore|mute|delete|remove|trash|spam|lock|close|pin|stick|sticky"
-    r"|move|approve|ban|hide|moderate|moderation|collapse|dismiss|toggle)"
+    r"|move|approve|ban|hide|moderate|moderation|collapse|dismiss|fold)|toggle[a-z]*"
     r"|(?:set|change|switch)(?:lang|language|locale|style|theme|skin)"
 )
 _SWITCH = re.compile(rf"{_LEAVING}|{_MARKING}|un(?:watch|subscribe|follow)|subscribe")

@@ -1,0 +1,1 @@
+"""`forumspider compare`: three crawls of one forum under one budget."""

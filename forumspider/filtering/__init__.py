@@ -1,0 +1,1 @@
+"""What the URL filters know and learn. The middlewares apply it."""
