@@ -48,7 +48,8 @@ class ListWalk:
     async def descend(self, expected: Moment | None) -> None:
         """Go on from the first page. `expected` is the last post's time by the board's row."""
         state, main = self._state, self.main
-        self._floor = main.order.tail[-1].time if main.order.tail else None
+        times = [one.time for one in main.sightings if one.time and not one.row.pinned]
+        self._floor = times[-1] if times else None
         while True:
             if self._may_stop(expected):
                 self.caught_up = main.ends_unchanged(state.settled)

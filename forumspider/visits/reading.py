@@ -36,6 +36,7 @@ class Reading:
         self.first_document: Document | None = None
         self.left_out = False
         """Some of the thread's pages were not fetched, since their posts are stored."""
+        self._elsewhere = thread.elsewhere
         self._seen: set[str] = set()
         self._withheld: set[str] = set()
         self._marks: list[PageMark] = []
@@ -61,6 +62,11 @@ class Reading:
             return False
         older = is_later(self.row.listing.last_at, self.last_at) or not self._is_last_author
         return self.shortfall > self._thread.shortfall or (self._ends_on_kept_page and older)
+
+    def _follow_move(self) -> None:
+        """Go by the row in the thread's new board, if a list showed it before this reading."""
+        if listing := self._elsewhere.get(self._thread.board_id or ""):
+            self.row.listing, self.stated = listing, listing.posts
 
     async def resume(self) -> tuple[Route, Document, Page] | None:
         """The last marked page that joins up. Marks thin out, so stepping back is quick."""
@@ -97,6 +103,7 @@ class Reading:
 
     async def read_on(self, route: Route, document: Document, page: Page) -> None:
         """Each page but the last is written with a mark. The caller writes the last one."""
+        self._follow_move()
         pager = Pager(self._context.fetcher, route)
         fresh = await self._fresh(page)
         await self._take(route, document, page, fresh)

@@ -221,13 +221,13 @@ def _retitle(thread: ThreadRecord, row: ThreadRow, news: bool) -> None:
 def _possibly_bumped(sightings: Sequence[Sighting]) -> list[int]:
     """A count alone stays level when a reply replaces a deleted post. The row's place tells.
 
-    That may be so of pinned rows, those above one that is new or newer, and the first below.
+    That may be so of pinned rows, those above one that is new or newer, and the next two.
     """
     if not any(_only_counts(one.row) for one in sightings):
         return []
     bumped = [index + 1 for index, one in enumerate(sightings) if one.news or one.row.pinned]
     end = max([*bumped, ordered_tail([one.time for one in sightings])])
-    return [index for index, one in enumerate(sightings[: end + 1]) if _only_counts(one.row)]
+    return [index for index, one in enumerate(sightings[: end + 2]) if _only_counts(one.row)]
 
 
 def _only_counts(row: ThreadRow) -> bool:

@@ -121,8 +121,8 @@ def test_changes_during_visits(kind, seed):
         bench.visit()
         live_a_while(site.forum, rng)
     site.fault = None
-    # With no count, nothing shows that a post slipped between two pages as they were read.
-    bench.visit(full=str("posts" in site.settings.unstated))
+    # It takes a row's count and time to show that a post slipped between two pages being read.
+    bench.visit(full=str(bool({"posts", "last_at"} & set(site.settings.unstated))))
     assert_holds_every_post(bench, site.forum)
 
 

@@ -279,3 +279,20 @@ def test_updating_a_very_long_thread_costs_what_changed(crawled):
     assert not differences(site, visit.feed, [post])
     assert len(visit.requests) == 4
     assert visit.memory.recalled_posts <= 10
+
+
+def test_a_moved_thread_is_checked_against_its_new_row(crawled):
+    forum, thread = one_thread(5)
+    site, bench = crawled(forum)
+    forum.move(thread, forum.top[1])
+    for _ in range(20):
+        forum.reply(thread)
+
+    def fault(path):
+        if path == "/t/101/3":
+            site.fault = None
+            forum.delete(thread.posts[7])
+
+    site.fault = fault
+    texts = [record["text"] for record in bench.visit().feed]
+    assert all(texts.count(post.text) == 1 for post in thread.posts[5:])
