@@ -40,14 +40,15 @@ class AdaptiveReader:
         return [Route(url) for url in self.profile.starts or (self.home,)]
 
     def read_list(self, document: Document) -> Page:
-        page = self._reader.read_list(document)
-        strays = self._stray_kinds(document, page) - set(self.profile.not_rows)
+        page, links = self._reader.list_and_links(document)
+        strays = self._stray_kinds(document, page, links) - set(self.profile.not_rows)
         if strays and len(self.profile.threads) + len(self.profile.boards) < 2 * _MAX_RULES:
             from forumspider.learning.relearning import relearn_lists
 
             self._adopt(relearn_lists(self.profile, document))
-            page = self._reader.read_list(document)
-            explained = {*self.profile.not_rows[:_MAX_NOT_ROWS], *self._stray_kinds(document, page)}
+            page, links = self._reader.list_and_links(document)
+            explained = self._stray_kinds(document, page, links)
+            explained.update(self.profile.not_rows[:_MAX_NOT_ROWS])
             self._adopt(replace(self.profile, not_rows=tuple(sorted(explained))))
         return page
 
@@ -78,14 +79,14 @@ class AdaptiveReader:
             self._adopt(replace(self.profile, posts=(*self.profile.posts, *rules)))
         return bool(rules)
 
-    def _stray_kinds(self, document: Document, page: Page) -> set[str]:
+    def _stray_kinds(self, document: Document, page: Page, links: list[LexborNode]) -> set[str]:
         """The markup of links to boards or threads that the page's rows do not account for."""
         identity = self._reader.identity
         threads = {key for row in page.threads for key in (row.key, *row.parts)}
         boards = {page.key, *(row.key for row in page.boards)}
         boards.update(row.board.key for row in page.threads if row.board)
         kinds = set()
-        for anchor in document.tree.css("a[href]"):
+        for anchor in links:
             if (url := identity.link(document, anchor.attrs.get("href"))) is None:
                 continue
             if key := identity.thread_key(url):

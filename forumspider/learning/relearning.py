@@ -31,7 +31,7 @@ def relearn_lists(profile: Profile, document: Document) -> Profile:
         rows = RowReader(document, identity, view.outline.dates)
         threads = {row.key for row in rows.threads(profile.threads)}
         boards = {row.key for row in rows.boards(profile.boards, None) if row.listing}
-        if all(is_within(entry.anchor.raw, rows.elements) for entry in found.entries):
+        if not rows.outside([entry.anchor.raw for entry in found.entries]):
             continue
         if _has_new(found, identity.thread_key, threads):
             if _is_thread_list(found, view, identity, bool(boards or threads)):
@@ -53,7 +53,7 @@ def _is_thread_list(found: LinkList, view: View, identity: Identity, has_rows: b
     urls = [identity.link(view.document, node.href) for node in before if node.size]
     if len(found.entries) < 3 and any(url and identity.board_key(url) for url in urls):
         return False
-    if len(found.entries) == 1 and has_rows:
+    if len(found.entries) == 1 and has_rows and not found.times:
         return False
     return bool(found.counters) or (found is view.lists[0] and not has_rows)
 

@@ -15,6 +15,14 @@ from forumspider.urls import resolve
 _SELF_CLOSED = re.compile(
     r"<(iframe|script|textarea|div|span|a|b|i|em|ins|strong)(?:\s[^<>]*[\"'\s])?/>"
 )
+_VOID = ("<br", "<img", "<input", "<meta", "<link", "<hr", "<path", "<use", "<circle", "<col")
+
+
+def _closed(html: str) -> str:
+    # The pattern is slow to scan a whole page, so it first looks at the few tags that end so.
+    tags = (piece[piece.rfind("<") :] for piece in html.split("/>")[:-1])
+    is_needed = any(not tag.startswith(_VOID) for tag in tags)
+    return _SELF_CLOSED.sub(r"\g<0></\1>", html) if is_needed else html
 
 
 @dataclass(eq=False)
@@ -27,7 +35,7 @@ class Document:
 
     @cached_property
     def tree(self) -> LexborHTMLParser:
-        return LexborHTMLParser(_SELF_CLOSED.sub(r"\g<0></\1>", self.text))
+        return LexborHTMLParser(_closed(self.text))
 
     @cached_property
     def base(self) -> str:

@@ -1,7 +1,6 @@
 """The one extraction path for HTML: a document and a profile in, a page of records out."""
 
 import re
-from collections.abc import Callable
 
 from selectolax.lexbor import LexborNode
 
@@ -18,7 +17,8 @@ from forumspider.routes import Route
 from forumspider.urls import target_of, without_fragment
 
 _EVERY_LINK = "a[href]"
-_ID = re.compile(r"\d{3,}")
+_DECLARED = "link[rel~=next]"
+_ID = re.compile(r"\d+")
 
 
 class ProfileReader:
@@ -28,17 +28,26 @@ class ProfileReader:
         self.dates = DateReader(profile.dates, timezone)
 
     def read_list(self, document: Document) -> Page:
+        return self.list_and_links(document)[0]
+
+    def list_and_links(self, document: Document) -> tuple[Page, list[LexborNode]]:
+        """The page, and its links that stand in no row."""
         profile, url = self.profile, self._url(document)
         key = self.identity.board_key(url)
         rows = RowReader(document, self.identity, self.dates)
         threads = rows.threads(profile.threads)
         boards = rows.boards(profile.boards, profile.board_menu)
         boards = [board for board in boards if board.key != key]
-        listed = any(board.listing for board in boards)
         kind: PageType = "thread_list" if threads else "index" if boards else "other"
-        onward = self.list_pager(document, rows.elements) if threads or listed else []
-        routes = [Route(link) for link, _ in onward]
-        return Page(kind, url, key, boards=boards, threads=threads, next=routes)
+        page = Page(kind, url, key, boards=boards, threads=threads)
+        links = rows.outside(document.tree.css(_EVERY_LINK))
+        if threads or any(board.listing for board in boards):
+            named = (
+                rows.outside(document.tree.css(profile.list_pager)) if profile.list_pager else []
+            )
+            onward = self._list_pager(document, named) if named else []
+            page.next = [Route(link) for link, _ in onward or self._list_pager(document, links)]
+        return page, links
 
     def read_thread(self, document: Document, row: ThreadRow | None = None) -> Page:
         profile, url = self.profile, self._url(document)
@@ -63,55 +72,54 @@ class ProfileReader:
             page.next = [Route(link) for link, _ in self.thread_pager(document, bodies, whole)]
         return page
 
-    def list_pager(self, document: Document, rows: set[int]) -> list[tuple[str, LexborNode]]:
-        identity = self.identity
-        here = self._url(document)
+    def _list_pager(
+        self, document: Document, anchors: list[LexborNode]
+    ) -> list[tuple[str, LexborNode]]:
+        identity, here = self.identity, self._url(document)
         own = identity.board_key(here)
+        below = (f"{here}index", f"{here}page") if here.endswith("/") else ()
 
-        def belongs(url: str) -> bool:
-            is_below = here.endswith("/") and url.startswith((f"{here}index", f"{here}page"))
+        def address(anchor: LexborNode) -> str | None:
+            if (url := identity.link(document, anchor.attrs.get("href"))) is None:
+                return None
             is_other = identity.board_key(url) not in (own, None) or identity.thread_key(url)
-            return is_below or not is_other
+            return None if is_other and not url.startswith(below) else url
 
-        return self._pager(document, self.profile.list_pager, belongs, rows)
+        return pager_links(here, document.tree.css(_DECLARED) + anchors, address)
 
     def thread_pager(
         self, document: Document, bodies: set[int], whole: bool = False
     ) -> list[tuple[str, LexborNode]]:
         """`whole`: the page holds all the posts that the thread's row states."""
-        identity = self.identity
-        own = identity.thread_key(self._url(document))
+        identity, here, tree = self.identity, self._url(document), document.tree
+        own = identity.thread_key(here)
         # With no pattern to go by, the longest number in the URL is likeliest to be the id.
-        number = (
-            "" if own else max(_ID.findall(target_of(self._url(document))), key=len, default="")
-        )
+        mark = max(_ID.findall(own or target_of(here)), key=len, default="")
+        mark = mark if own or len(mark) > 2 else ""
 
-        def belongs(url: str) -> bool:
-            return identity.thread_key(url) == own if own else number in url
-
-        return self._pager(document, self.profile.thread_pager, belongs, bodies, whole)
-
-    def _pager(
-        self,
-        document: Document,
-        selector: str | None,
-        belongs: Callable[[str], bool],
-        records: set[int],
-        whole: bool = False,
-    ) -> list[tuple[str, LexborNode]]:
         def address(anchor: LexborNode) -> str | None:
-            url = self.identity.link(document, anchor.attrs.get("href"))
-            return url if url and belongs(url) and not fields.is_within(anchor, records) else None
+            url = identity.link(document, anchor.attrs.get("href"))
+            belongs = url and (identity.thread_key(url) == own if own else mark in url)
+            return url if belongs and not fields.is_within(anchor, bodies) else None
 
-        here, declared = self._url(document), document.tree.css("link[rel~=next]")
-        if selector:
-            found = pager_links(here, declared + document.tree.css(selector), address)
+        declared = tree.css(_DECLARED)
+        if selector := self.profile.thread_pager:
+            found = pager_links(here, declared + tree.css(selector), address)
             if found or whole:
                 return found
-        return pager_links(here, declared + document.tree.css(_EVERY_LINK), address)
+        return pager_links(here, declared + tree.css(_links_with(mark, document.base)), address)
 
     def _url(self, document: Document) -> str:
         return without_fragment(self.identity.clean(document.url))
+
+
+def _links_with(number: str, base: str) -> str:
+    """A selector for the links whose URL may have the number, which spares resolving the rest."""
+    if not number:
+        return _EVERY_LINK
+    is_inherited = number in target_of(base).partition("?")[0].rpartition("/")[0]
+    relative = "[href]:not([href^='/'], [href^='http'])" if is_inherited else "[href^='?']"
+    return f"a:is([href*='{number}'], {relative})"
 
 
 def _title(heading: str | None, row: ThreadRow | None) -> str | None:

@@ -26,35 +26,54 @@ class RowReader:
 
     def __init__(self, document: Document, identity: Identity, dates: DateReader) -> None:
         self.document, self.identity, self.dates = document, identity, dates
-        self.elements: set[int] = set()
+        self._elements: list[LexborNode] = []
 
     def threads(self, rules: Sequence[RowRule]) -> list[ThreadRow]:
         rows: dict[str, ThreadRow] = {}
+        places: dict[int, str] = {}
+        replies: set[str] = set()
         for rule in rules:
-            replies: set[str] = set()
             for record, anchor, url, key in self._rows(rule, self.identity.thread_key):
-                if key in rows or key in replies:
-                    continue
-                parts = self.parts(fields.every(record, rule.replies))
-                parts.pop(key, None)
-                replies.update(parts)
-                named = self.named_boards(fields.every(record, rule.board))
-                whole = fields.first(record, rule.whole)
-                view = self._url(whole) if whole else None
-                newest = max(parts, key=lambda part: (len(part), part), default=None)
-                rows[key] = ThreadRow(
-                    key=key,
-                    url=url,
-                    route=Route(view or url),
-                    title=_title(anchor),
-                    listing=Listing(posts=len(parts) + 1, last_link=newest)
-                    if rule.replies
-                    else self._listing(record, rule),
-                    pinned=fields.first(record, rule.pinned) is not None,
-                    board=named[-1] if named else None,
-                    parts={} if view else parts,
-                )
-        return list(rows.values())
+                if key not in rows and key not in replies:
+                    rows[key] = self._thread(rule, record, _title(anchor), url, key, replies)
+                    places[anchor.mem_id] = key
+        if len(rules) < 2:
+            return list(rows.values())
+        # An update stops by the order of the rows, whichever rules found them.
+        anchors = self.document.tree.css("[href]")
+        return [rows[places[anchor.mem_id]] for anchor in anchors if anchor.mem_id in places]
+
+    def _thread(
+        self,
+        rule: RowRule,
+        record: fields.Record,
+        title: str,
+        url: str,
+        key: str,
+        replies: set[str],
+    ) -> ThreadRow:
+        row = ThreadRow(key, url, Route(url), title)
+        row.pinned = fields.first(record, rule.pinned) is not None
+        row.board = next(reversed(self.named_boards(fields.every(record, rule.board))), None)
+        if not rule.replies:
+            row.listing = self._listing(record, rule)
+            return row
+        parts = self.parts(fields.every(record, rule.replies))
+        parts.pop(key, None)
+        replies.update(parts)
+        newest = max(parts, key=lambda part: (len(part), part), default=None)
+        row.listing = Listing(posts=len(parts) + 1, last_link=newest)
+        whole = fields.first(record, rule.whole)
+        if whole is not None and (view := self._url(whole)):
+            row.route = Route(view)
+        else:
+            row.parts = parts
+        return row
+
+    def outside(self, anchors: list[LexborNode]) -> list[LexborNode]:
+        """Those that stand in none of the rows read so far."""
+        inside = {anchor.mem_id for part in self._elements for anchor in part.css("a")}
+        return [anchor for anchor in anchors if anchor.mem_id not in inside]
 
     def boards(self, rules: Sequence[RowRule], menu: str | None) -> list[BoardRow]:
         rows: dict[str, BoardRow] = {}
@@ -103,7 +122,7 @@ class RowReader:
                     by_link[anchor.mem_id] = record, anchor, url, key
                     break
         for row in by_link.values():
-            self.elements.update(part.mem_id for part in row[0])
+            self._elements += row[0]
             yield row
 
     def _listing(self, record: fields.Record, rule: RowRule) -> Listing:

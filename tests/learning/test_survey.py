@@ -73,7 +73,8 @@ def test_a_blog_with_comments_is_no_forum():
         for n in range(1, 6)
     )
     comments = "".join(
-        f'<li><a href="/user/{n}">Reader{n}</a> <i>2024-06-0{n} 10:00</i><p>{words[n * 9 :]}</p></li>'
+        f'<li><a href="/user/{n}">Reader{n}</a> <i>2024-06-0{n} 10:00</i>'
+        f"<p>{words[n * 9 :]}</p></li>"
         for n in range(1, 4)
     )
 

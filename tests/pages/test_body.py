@@ -37,7 +37,7 @@ def test_text_is_what_a_reader_sees(html, text):
     [
         '<div class="k1"><p>Código: <a href="#">Todo</a></p><pre><code>x = 1</code></pre></div>',
         '<div class="k1">Kod <a class="k2">Seç</a></div><code class="k3">x = 1</code>',
-        '<div class="k1"><div id="code_1"><ol><li>x = 1</li></ol></div><em onclick="c()">复制</em></div>',
+        '<div id="code_1"><ol><li>x = 1</li></ol></div><em onclick="c()">复制</em>',
     ],
 )
 def test_a_code_box_loses_its_label_in_any_language(html):
@@ -49,7 +49,7 @@ def test_a_code_box_loses_its_label_in_any_language(html):
     [
         "<blockquote><div><cite>Ann Lee wrote:</cite>Is it so?</div></blockquote>",
         '<div class="k1"><cite>Ann Lee a écrit :</cite><blockquote>Is it so?</blockquote></div>',
-        '<div class="k1">Quote from: Ann Lee on May 3, 2020</div><blockquote>Is it so?</blockquote>',
+        '<div class="k1">Quote from: Ann Lee on May 3</div><blockquote>Is it so?</blockquote>',
         '<blockquote data-quote="Ann Lee"><div class="quote-body">Is it so?</div></blockquote>',
         '<div class="quote"><b>Ann Lee 发表于 2020-5-3 10:00</b><br>Is it so?</div>',
         "<blockquote>Ann Lee wrote:<br>Is it so?</blockquote>",
