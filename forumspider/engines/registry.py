@@ -24,6 +24,7 @@ MARKERS = {
     "vanilla": ("vanilla_", "Discussion_"),
     "woltlab": ("tpl_wbb_", "wbbPost", "wbbThread", "wbbBoard"),
     "bbpress": ("bbpress-forums", "bbp-"),
+    "stackexchange": ("postcell post-layout",),
 }
 """How the values of some attributes begin. A marker only earns its profile a trial."""
 

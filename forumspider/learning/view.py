@@ -70,7 +70,9 @@ def _is_conversation(posts: PostTable) -> bool:
     """Beyond doubt, which saves looking for lists."""
     is_signed = posts.time and ((posts.author and posts.author.score >= 5) or posts.score > 100)
     is_prose = posts.body.typical_size > 80 and not posts.body.holds(posts.time)
-    return bool(is_signed and is_prose and posts.forward > 0.7 and posts.score >= 25)
+    # Answers may be sorted by votes, but no list's excerpts are as long as they are.
+    is_talk = posts.forward > 0.7 or (posts.body.typical_size > 500 and posts.score > 100)
+    return bool(is_signed and is_prose and is_talk and posts.score >= 25)
 
 
 def _is_post(posts: PostTable) -> bool:

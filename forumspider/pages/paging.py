@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
@@ -171,7 +172,12 @@ def _says_next(node: LexborNode) -> bool:
         if element is not None:
             names = ("title", "aria-label", "alt", "class", "rel", "src")
             signs += filter(None, map(element.attrs.get, names))
-    return any(map(_NEXT.search, signs)) and not any(map(_LAST.search, signs))
+    return any(map(_is_next, signs)) and not any(map(_LAST.search, signs))
+
+
+@lru_cache(maxsize=1024)
+def _is_next(sign: str) -> bool:
+    return _NEXT.search(sign) is not None
 
 
 def _moves_on(link: _Link) -> bool:

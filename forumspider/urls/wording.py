@@ -13,6 +13,7 @@ _VERBS = frozenset(
     ("action", "act", "ac", "sa", "do", "mode", "mod", "op", "cmd", "task", "func", "function")
 )
 _SEPARATOR = re.compile(r"[&;?]")
+_INNER_SEPARATOR = re.compile(r"[/,=]")
 _JOINERS = str.maketrans("", "", "-_+")
 
 
@@ -38,7 +39,7 @@ def wording_of(url: str) -> Wording:
             words.commands.extend(value.split("."))
         else:
             words.names.append(name)
-            words.values.extend(value.split("/") if name in ("q", "r", "p") else [value])
+            words.values.extend(_INNER_SEPARATOR.split(pair if "," in name else value))
     words.segments.extend(part.removesuffix(".html") for part in path.split("/") if part)
     return words
 

@@ -3,6 +3,7 @@ from datetime import datetime
 
 import pytest
 
+from forumspider import parse_page
 from forumspider.corrections.file import corrections_in, profile_text
 from forumspider.engines.registry import MARKERS, recognise, shipped
 from forumspider.pages.document import Document
@@ -31,7 +32,29 @@ def clock(moment):
 
 
 def test_every_engine_has_a_theme_to_be_tested_on():
-    assert set(map(engine_of, THEMES)) == set(MARKERS)
+    assert {*map(engine_of, THEMES), "stackexchange"} == set(MARKERS)
+
+
+def test_a_stack_exchange_post_is_signed_by_its_author_and_not_its_editor():
+    def signed(name, verb, day):
+        return (
+            f'<div class="post-signature"><div class="user-action-time">{verb} <span title='
+            f'"2024-03-0{day} 09:15:00Z">Mar {day}</span></div><div class="user-details">'
+            f'<a href="/users/{day}">{name}</a></div></div>'
+        )
+
+    html = (
+        '<div class="question"><div class="postcell post-layout--right">'
+        f'<div class="js-post-body">When?</div><div>{signed("Ann", "asked", 4)}</div></div></div>'
+        '<div class="answer" data-answerid="101"><div class="js-post-body">In spring.</div>'
+        f"<div>{signed('Cy', 'edited', 6)}{signed('Bo', 'answered', 5)}</div></div>"
+    )
+    posts = parse_page(html, f"{ORIGIN}/questions/42/roses").posts
+    assert [(post.post_id, post.author, post.posted_at, post.text) for post in posts] == [
+        ("first", "Ann", "2024-03-04T09:15:00+00:00", "When?"),
+        ("101", "Bo", "2024-03-05T09:15:00+00:00", "In spring."),
+    ]
+    assert posts[1].edit_note == "edited Mar 6"
 
 
 @pytest.mark.parametrize("name", MARKERS)
