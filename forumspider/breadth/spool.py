@@ -5,6 +5,7 @@ from datetime import datetime
 from io import SEEK_END
 from typing import IO, NamedTuple
 
+from forumspider.failures import CrawlError, Outcome
 from forumspider.pages.document import Document
 
 
@@ -21,8 +22,15 @@ class Spool:
 
     def put(self, document: Document) -> Slot:
         packed = zlib.compress(document.text.encode(errors="surrogatepass"), 1)
-        offset = self._file.seek(0, SEEK_END)
-        self._file.write(packed)
+        try:
+            offset = self._file.seek(0, SEEK_END)
+            self._file.write(packed)
+            self._file.flush()
+        except OSError as error:
+            problem = (
+                f"Pages cannot be put aside ({error.strerror}); set TMPDIR to a folder with room."
+            )
+            raise CrawlError(Outcome.STORE_FAILURE, problem) from error
         return Slot(document.url, document.fetched_at, offset, len(packed))
 
     def get(self, slot: Slot) -> Document:

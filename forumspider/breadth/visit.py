@@ -10,7 +10,9 @@ from forumspider.breadth.shelf import NOT_REACHED
 from forumspider.breadth.spool import Slot, Spool
 from forumspider.breadth.strays import Strays, Watchful
 from forumspider.breadth.walk import Course, Walk
-from forumspider.filtering.sieve import Lead, Sieve
+from forumspider.failures import CrawlError, Outcome
+from forumspider.filtering.lead import Lead
+from forumspider.filtering.sieve import Sieve
 from forumspider.pages.document import Document
 from forumspider.pages.reader import Reader
 from forumspider.pages.records import BoardRow, ThreadRow
@@ -60,6 +62,11 @@ class BreadthFirstVisit(Visit):
         return document
 
     async def cover(self, context: Context, entry: BoardRow | ThreadRow | None) -> None:
+        if self._topic:
+            problem = (
+                "This forum is crawled by a topic; use board_forum, or clear it with -a topic=."
+            )
+            raise CrawlError(Outcome.BAD_ARGUMENT, problem)
         start = await self._start(context)
         timezone = context.ledger.site.arguments.get("timezone")
         onlooker = Onlooker(lambda: context.reader.saved, timezone)

@@ -12,8 +12,9 @@ from forumspider.breadth.links import is_sponsored, label_of, links_on
 from forumspider.breadth.shelf import Shelf
 from forumspider.breadth.spool import Slot, Spool
 from forumspider.failures import Dropped, PageError
+from forumspider.filtering.lead import Lead
 from forumspider.filtering.shapes import Yield
-from forumspider.filtering.sieve import Lead, Sieve
+from forumspider.filtering.sieve import Sieve
 from forumspider.filtering.traps import FARM_LINKS
 from forumspider.pages.document import Document
 from forumspider.pages.records import Page

@@ -15,7 +15,7 @@ from forumspider.fetching.errors import download_error
 from forumspider.fetching.guest import guest_at, request_for
 from forumspider.fetching.notices import Kind
 from forumspider.fetching.walls import nearest_link
-from forumspider.filtering.sieve import is_guess
+from forumspider.filtering.lead import is_guess
 from forumspider.pages.document import Document
 from forumspider.routes import Route
 

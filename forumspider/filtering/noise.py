@@ -57,8 +57,7 @@ def likely_noise(url: str, label: str, familiar: frozenset[str]) -> str | None:
 
 
 def _kind(kinds: dict[str, re.Pattern[str]], words: list[str]) -> str | None:
-    for word in words:
-        for kind, pattern in kinds.items():
-            if pattern.fullmatch(word):
-                return kind
+    for kind, pattern in kinds.items():
+        if any(map(pattern.fullmatch, words)):
+            return kind
     return None

@@ -5,29 +5,11 @@ from collections.abc import Iterable, Sequence
 
 from forumspider.filtering import traps
 from forumspider.filtering.duplicates import SAME_URL, Duplicates
+from forumspider.filtering.lead import Lead
 from forumspider.filtering.noise import ACTION, likely_noise
 from forumspider.filtering.shapes import Budget, Shapes, Yield
-from forumspider.routes import Route
 from forumspider.urls import host_of
 from forumspider.urls.wording import wording_of
-
-
-class Lead(Route, frozen=True, kw_only=True):
-    """A link that a walk has found. Any other route was chosen by a reader."""
-
-    sieve: "Sieve"
-    needed: bool = False
-    """A reader wants it as well, so no guess and nothing that was learned may drop it."""
-    label: str = ""
-    """The link's words."""
-    sponsored: bool = False
-    barren_run: int = 0
-    """How many pages in a row, on the way to it, brought nothing new."""
-    from_farm: bool = False
-
-
-def is_guess(route: Route) -> bool:
-    return isinstance(route, Lead) and not route.needed
 
 
 class Sieve:

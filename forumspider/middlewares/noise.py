@@ -3,8 +3,8 @@
 from scrapy import Request
 
 from forumspider.fetching.guest import guest_of
+from forumspider.filtering.lead import Lead
 from forumspider.filtering.noise import ACTION, plain_noise
-from forumspider.filtering.sieve import Lead
 from forumspider.middlewares.url_filter import UrlFilter, is_redirected
 from forumspider.routes import Route
 

@@ -2,7 +2,7 @@
 
 from scrapy import Request
 
-from forumspider.filtering.sieve import Lead
+from forumspider.filtering.lead import Lead
 from forumspider.filtering.traps import is_growing
 from forumspider.middlewares.url_filter import UrlFilter, is_first_try
 from forumspider.routes import Route

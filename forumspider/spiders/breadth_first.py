@@ -2,11 +2,11 @@
 
 from tempfile import TemporaryFile
 
-from forumspider.breadth.spool import Spool
-from forumspider.breadth.visit import BreadthFirstVisit
+from forumspider.failures import CrawlError, Outcome
 from forumspider.spiders.arguments import for_visit
 from forumspider.spiders.base import VisitSpider
 from forumspider.visits.options import switch
+from forumspider.visits.ports import Ports
 
 
 class BreadthFirstSpider(VisitSpider):
@@ -15,13 +15,23 @@ class BreadthFirstSpider(VisitSpider):
     def check_arguments(self) -> None:
         given = dict(self.arguments)
         self._filters = switch("filters", given.pop("filters", "").strip())
+        if given.get("topic", "").strip():
+            raise CrawlError(Outcome.BAD_ARGUMENT, "Only board_forum takes a topic; use that.")
         self._for_visit = for_visit(given)
 
     async def main(self) -> None:
+        async with self.leased(self.arguments["site"]) as ports:
+            await self._walk(ports)
+
+    async def _walk(self, ports: Ports) -> None:
+        # Every spider's module is loaded at each start.
+        from forumspider.breadth.spool import Spool
+        from forumspider.breadth.visit import BreadthFirstVisit
+
         with TemporaryFile() as file:
             visit = BreadthFirstVisit(
                 self._for_visit,
-                self.ports(self.arguments["site"]),
+                ports,
                 Spool(file),
                 filters=self._filters,
                 depth_limit=self.settings.getint("DEPTH_LIMIT") or None,

@@ -45,9 +45,9 @@ def wording_of(url: str) -> Wording:
 
 
 def vocabulary(pattern: str) -> re.Pattern[str]:
-    """To match whole words of a `Wording`, with what is acted on: `deletepost`, `topicprint`."""
+    """To match whole words of a `Wording`, with what is acted on: `deletepost`, `print12`."""
     thing = (
         "(?:all|as|my|the|forums?|boards?|topics?|threads?|discussions?|posts?|messages?|msg"
-        "|comments?|cookies|polls?|users?|pm|tm|page|2)"
+        "|comments?|cookies|polls?|users?|pm|tm|page)"
     )
-    return re.compile(rf"{thing}?(?:{pattern}){thing}{{0,3}}")
+    return re.compile(rf"{thing}?(?:{pattern}){thing}{{0,3}}[\d.]*(?:html?)?")
