@@ -41,6 +41,13 @@ class PageError(Exception):
         super().__init__(f"{url}: {reason}")
         self.url, self.reason, self.status, self.outcome = url, reason, status, outcome
 
+    @property
+    def is_passing(self) -> bool:
+        """The server or the network failed, and may not next time."""
+        if self.status is None:
+            return self.outcome is Outcome.UNREACHABLE and "private address" not in self.reason
+        return self.status >= 500 or self.status == 429
+
 
 class Dropped(PageError):
     """A URL filter would not have it. That is no failure, and leaves nothing owed."""

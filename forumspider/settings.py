@@ -9,7 +9,12 @@ SPIDER_MODULES = ["forumspider.spiders"]
 COMMANDS_MODULE = "forumspider.commands"
 
 FORUM_STORE = os.environ.get("FORUM_STORE")
+FORUM_TOPIC_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 FORUM_WATCH_RESCAN = 120
+FORUM_SITES_AT_ONCE = 500
+FORUM_NODE = os.environ.get("FORUM_NODE")
+FORUM_LEASE_SECONDS = 60
+FORUM_LEASE_WAIT = 90
 
 # A good guest.
 USER_AGENT = f"forumspider/{__version__} (forum crawler; obeys robots.txt)"
@@ -36,9 +41,18 @@ REMOTE_CONTROL_ENABLED = False
 TWISTED_DNS_RESOLVER = "scrapy.resolver.CachingHostnameResolver"
 FORUM_RESOLVER = "forumspider.middlewares.addresses.resolve"
 DOWNLOAD_MAXSIZE = 16 * 1024 * 1024
+FORUM_ARCHIVE_MAXSIZE = 64 * 1024 * 1024
 DOWNLOAD_WARNSIZE = 0
 DOWNLOAD_TIMEOUT = 60
 REDIRECT_MAX_TIMES = 10
+
+# The browser. docs/browser.md explains these.
+FORUM_RENDER = "auto"
+FORUM_BROWSER = os.environ.get("FORUM_BROWSER")
+FORUM_BROWSER_PAGES = 4
+FORUM_BROWSER_RECYCLE = 100
+FORUM_BROWSER_TIMEOUT = 30
+FORUM_BROWSER_STATES = True
 
 DOWNLOADER = "forumspider.fetching.downloader.PacedDownloader"
 DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS = True

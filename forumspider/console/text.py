@@ -5,14 +5,22 @@ import re
 # Controls that a terminal obeys, and those that reorder a line. Tabs and newlines stay.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _PASSWORD = re.compile(r"(://[^\s/:@]*:)[^\s/]*@")
+_secrets: set[str] = set()
 
 
 def printable(text: str) -> str:
     return _CONTROLS.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
+def keep_secret(*secrets: str) -> None:
+    """From now on, `redact` hides these too."""
+    _secrets.update(secrets)
+
+
 def redact(text: str) -> str:
-    """Without the passwords of the URLs in it."""
+    """Without the passwords of the URLs in it, or those of logins."""
+    for secret in sorted(_secrets, key=len, reverse=True):
+        text = text.replace(secret, "***")
     return _PASSWORD.sub(r"\1***@", text)
 
 

@@ -6,6 +6,7 @@ Slots cannot be paused, forget their pace when idle, and jitter it below the del
 import asyncio
 import sys
 import time
+from collections.abc import Awaitable, Callable
 
 from scrapy import Request, Spider, signals
 from scrapy.core.downloader import Downloader
@@ -23,6 +24,8 @@ class PacedDownloader(Downloader):
         super().__init__(crawler)
         self._hosts: dict[str, Host] = {}
         self._connections = asyncio.Semaphore(self.total_concurrency or sys.maxsize)
+        self.permit: Callable[[str], Awaitable[None]] | None = None
+        """Awaited with the host's name at the last moment, as a request may have queued long."""
 
     def host(self, request: Request) -> Host:
         name = host_of(request)
@@ -52,7 +55,11 @@ class PacedDownloader(Downloader):
 
     async def _transfer(self, request: Request, host: Host, rate: float | None) -> Response:
         began = time.monotonic()
+        if on_sent := request.meta.get("on_sent"):
+            on_sent()
         try:
+            if self.permit:
+                await self.permit(host.name)
             response = await self.handlers.download_request_async(request)
         except Exception:
             host.pace.failed()
@@ -67,7 +74,11 @@ class PacedDownloader(Downloader):
         self.signals.send_catch_log(signal, spider=self.crawler.spider, **arguments)
 
 
-def host_for(crawler: Crawler, request: Request) -> Host:
+def downloader_of(crawler: Crawler) -> PacedDownloader:
     downloader = crawler.engine.downloader
     assert isinstance(downloader, PacedDownloader)
-    return downloader.host(request)
+    return downloader
+
+
+def host_for(crawler: Crawler, request: Request) -> Host:
+    return downloader_of(crawler).host(request)

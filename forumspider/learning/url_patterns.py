@@ -11,6 +11,7 @@ _NAMED_QUERY = re.compile(r"[\w\[\]%.-]+=(?!/|%2F|\w+/)")
 _PAIR = re.compile(r"([\w\[\]%.-]+)=([^&;]*)")
 _KEYWORD = re.compile(r"[A-Za-z_-]{1,24}(?:\.\w{2,4})?")
 _SCRIPT = re.compile(r"[\w-]+\.(?:php\d?|aspx?|jspa?|cgi|pl|cfm|do)")
+_NUMBERED_FILE = re.compile(r"\d+(\.[a-z]+)")
 _SEGMENT = r"[^/?&]"
 _PAGE_SUFFIX = r"(?:/(?:page[/-]?|p)?\d+)?/?(?:\?|$)"
 _IN_PATH = "^[^?]*?"
@@ -61,6 +62,9 @@ def compiled(pattern: str) -> re.Pattern[str]:
 
 
 def _candidates(target: str, here: str, nested: bool) -> Iterator[Candidate]:
+    if "#" in target:
+        # A route in the fragment names the page, whatever stands before it.
+        target = "/" + target.partition("#")[2].lstrip("!/")
     path, _, query = target.partition("?")
     if _NAMED_QUERY.match(query):
         yield from _in_query(path, query, here)
@@ -102,6 +106,9 @@ def _in_path(path: str, here: str, nested: bool) -> Iterator[Candidate]:
             for rank, form in _number_forms(segment):
                 later = len(segments) - 1 - index
                 yield demerit + lead_rank + rank + min(later, 1), lead + form
+            # Nothing can follow a file name, so a later page's number goes before it.
+            if (file := _NUMBERED_FILE.fullmatch(segment)) and index == len(segments) - 1:
+                yield demerit + lead_rank - 1, rf"{lead}(?:\d+/)?(\d+){re.escape(file[1])}"
             if index == len(segments) - 1 or not segments[index + 1].isdecimal():
                 name = f"([^?&]+?){_PAGE_SUFFIX}" if nested else f"({_SEGMENT}+)"
                 end = "" if nested or lead_rank < 20 else _PAGE_SUFFIX
@@ -115,7 +122,8 @@ def _leads(before: list[str], own: set[str], path: str) -> Iterator[tuple[int, i
     """What stands before the id: a word that says what it is, up to three segments back."""
     for gap, segment in enumerate(reversed(before[-3:])):
         if _KEYWORD.fullmatch(segment.rpartition("=")[2]) and not segment.startswith("index."):
-            rank = 2 * (2 - gap) + 12 * (segment in own)
+            # The furthest word is the least likely to be a board's or a thread's name.
+            rank = 2 * (2 - gap) + (12 if segment in own else 13 * ("-" in segment))
             word = re.search(rf"(?:[/?]{re.escape(segment)})+[/?]", path)
             yield rank, gap, _literal(word[0] if word else segment) + f"{_SEGMENT}+/" * gap
     yield 20, 0, "[/?]"

@@ -16,6 +16,7 @@ class TruncationMiddleware:
 
     def process_response(self, request: Request, response: Response) -> Response:
         is_page = response.status == 200 and not request.meta.get("dont_obey_robotstxt")
+        is_page = is_page and not request.meta.get("is_resource")
         if is_page and not _is_whole(response.body, request, guest_of(request)):
             raise ResponseDataLossError(request.url)
         return response

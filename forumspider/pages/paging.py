@@ -13,7 +13,7 @@ from forumspider.urls import target_of, without_fragment
 _PAGE_LABEL = re.compile(r"(?:[^\W\d]{1,9} |第|[\[(.…]{1,3} ?)?(\d{1,6}) ?[\])页頁.,…]{0,3}")
 _URL_NUMBER = re.compile(r"([A-Za-z_]*[^A-Za-z\d]{0,2})(\d{1,12})(?!\d)")
 _ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}")
-_NEXT = re.compile(
+NEXT = re.compile(
     r"next|older|load.?more|weiter|nächste|suivant|siguiente|próxim|seguinte|successiv|avanti"
     r"|volgende|nästa|neste|næste|seuraava|następn|dalej|další|következő|următ|sonraki|berikut"
     r"|selanjutnya|tiếp|след|далее|вперед|вперёд|наступ|επόμεν|下一?[页頁]|后页|次|다음|التالي"
@@ -25,6 +25,10 @@ _LAST = re.compile(r"last|letzte|derni|últim|ultim|послед|尾|末|double|
 _NEIGHBOUR = re.compile(r"[=/,-](?:next|prev)[a-z_-]*(?:$|[&;/.])", re.IGNORECASE)
 
 _COUNTER_NAME = re.compile(r"(?:page|pg|seite|pagina|(?:limit)?start|offset)\W?", re.IGNORECASE)
+
+_SCRIPT = re.compile(r"\w+\.(?:php|aspx?|cgi|pl|jspa?)")
+_WORD = re.compile(r"[A-Za-z]+")
+_ACTION = re.compile(r"(?:rat(?:e|ing)|vote|karma|like|thanks?|quote|reply|report)\w*", re.I)
 
 Numbers = Counter[tuple[str, int]]
 
@@ -80,12 +84,30 @@ def _links(
         if len(text) > 30 or (url := address(node)) is None:
             continue
         url = without_fragment(url)
-        if url == here or (_NEIGHBOUR.search(url) and not _NEIGHBOUR.search(here)):
+        if url == here or _leads_elsewhere(url, here):
             continue
         label = _PAGE_LABEL.fullmatch(text)
-        theirs = _numbers(url)
-        links.append(_Link(node, url, int(label[1]) if label else None, theirs - own, own - theirs))
+        added, dropped = _differences(_numbers(url), own)
+        links.append(_Link(node, url, int(label[1]) if label else None, added, dropped))
     return links
+
+
+def _differences(theirs: Numbers, own: Numbers) -> tuple[Numbers, Numbers]:
+    """An id that only moved, to make room for the page's number before it, is no difference."""
+    added, dropped = theirs - own, own - theirs
+    for old in list(dropped) if added.total() > dropped.total() else ():
+        if moved := [new for new in added if new[1] == old[1]]:
+            added, dropped = added - Counter(moved[-1:]), dropped - Counter([old])
+    return added, dropped
+
+
+def _leads_elsewhere(url: str, here: str) -> bool:
+    """Stars to rate a thread by are numbered links too, and must never be followed."""
+    if _NEIGHBOUR.search(url) and not _NEIGHBOUR.search(here):
+        return True
+    scripts = {match[0] for match in map(_SCRIPT.search, (url, here)) if match}
+    added = set(_WORD.findall(target_of(url))) - set(_WORD.findall(target_of(here)))
+    return len(scripts - {"index.php"}) > 1 or any(map(_ACTION.fullmatch, added))
 
 
 def _counter(links: list[_Link]) -> str | None:
@@ -117,7 +139,7 @@ def _stands_in_pager(node: LexborNode) -> bool:
         words = frame.text(separator=" ")[:300].split()
         if len(words) > 1:
             return sum(bool(_PAGE_LABEL.fullmatch(word.strip(",|"))) for word in words) > 1 or any(
-                map(_NEXT.search, words)
+                map(NEXT.search, words)
             )
     return False
 
@@ -177,7 +199,7 @@ def _says_next(node: LexborNode) -> bool:
 
 @lru_cache(maxsize=1024)
 def _is_next(sign: str) -> bool:
-    return _NEXT.search(sign) is not None
+    return NEXT.search(sign) is not None
 
 
 def _moves_on(link: _Link) -> bool:

@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from forumspider.failures import CrawlError, Outcome
 from forumspider.fetching.guest import split_password
+from forumspider.logins.files import read_text
 from forumspider.visits.options import parse_arguments
 
 MAX_PROFILE_CHARACTERS = 1_000_000
@@ -17,7 +19,29 @@ def for_visit(given: Mapping[str, str]) -> dict[str, str]:
     if options.profile:
         learn = options.profile.lower() == "learn"
         arguments["profile"] = "learn" if learn else _read_profile(options.profile)
+    for name in ("cookies", "login"):
+        if path := getattr(options, name):
+            # Only the path is stored, and a later crawl may run in another folder.
+            arguments[name] = str(Path(path).expanduser().absolute())
+            read_text(name, arguments[name])
+    if options.archive:
+        arguments["archive"] = _archive_folder(options.archive)
     return arguments
+
+
+def _archive_folder(name: str) -> str:
+    """Made at once, so that no crawl is begun in vain."""
+    if "://" in name:
+        raise CrawlError(Outcome.BAD_ARGUMENT, "archive takes a local folder, not an address.")
+    try:
+        folder = Path(name).expanduser().resolve()
+        folder.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=folder).close()
+    except (OSError, RuntimeError) as error:
+        cause = getattr(error, "strerror", None) or error
+        problem = f"The archive {name} cannot be written ({cause}); give another folder."
+        raise CrawlError(Outcome.BAD_ARGUMENT, problem) from error
+    return str(folder)
 
 
 def _read_profile(name: str) -> str:

@@ -4,7 +4,9 @@ import asyncio
 import logging
 import time
 from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any, Protocol
 
 from scrapy import Spider
@@ -13,15 +15,23 @@ from scrapy.exceptions import CloseSpider
 from scrapy.settings import BaseSettings
 
 from forumspider.console.drops import drops_in, drops_in_words
+from forumspider.access import SiteAccess
 from forumspider.console.log import calm_down
 from forumspider.console.progress import Progress
 from forumspider.console.summary import log_summary
 from forumspider.failures import CrawlError, Outcome
+from forumspider.fetching.downloader import downloader_of
 from forumspider.fetching.fetcher import Fetcher
+from forumspider.fetching.guest import Guest
+from forumspider.fleet.identity import this_process
+from forumspider.fleet.leaseholder import Leaseholder
+from forumspider.fleet.tenure import Tenancy
 from forumspider.pipelines.memory import PipelineMemory
 from forumspider.pipelines.store import StorePipeline
 from forumspider.spiders.verdict import Verdict
-from forumspider.visits.ports import Memory, Ports
+from forumspider.store.records import SiteRecord
+from forumspider.topics.model import model_named
+from forumspider.visits.ports import Archive, Memory, Ports
 from forumspider.visits.report import Report
 
 logger = logging.getLogger(__name__)
@@ -40,14 +50,24 @@ class Running(Protocol):
 
 def ports_for(crawler: Crawler, address: str, memory: Memory) -> Ports:
     fetcher = Fetcher(crawler, address)
+    access = SiteAccess(crawler, fetcher)
     return Ports(
-        fetch=fetcher.fetch,
+        fetch=access.fetch,
+        access=access,
         memory=memory,
         now=lambda: datetime.now(UTC),
         set_rate=fetcher.set_rate,
+        archive=partial(_open_archive, crawler, fetcher.guest),
         # More than the host allows at once, so that a page that backs off holds up no other.
         width=2 * crawler.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"),
+        model=model_named(crawler.settings.get("FORUM_TOPIC_MODEL") or ""),
     )
+
+
+def _open_archive(crawler: Crawler, guest: Guest, site: SiteRecord, forgets: bool) -> Archive:
+    from forumspider.archiving.keeper import ArchiveKeeper
+
+    return ArchiveKeeper(crawler, guest, site, pictures=not forgets)
 
 
 class VisitSpider(Spider):
@@ -59,11 +79,13 @@ class VisitSpider(Spider):
     """Set once the spider has closed, unless it crashed."""
     message = ""
     memory: PipelineMemory
+    tenancy: Tenancy
 
     def __init__(self, **arguments: str) -> None:
         super().__init__()
         # scrapyd adds `_job`.
         self.arguments = {name: value for name, value in arguments.items() if name[:1] != "_"}
+        self._job = " ".join(filter(None, (self.name, arguments.get("_job"))))
         self._verdict = Verdict()
         self._visits: dict[Running, bool] = {}
         """Whether each is quiet."""
@@ -87,8 +109,16 @@ class VisitSpider(Spider):
         """For one visit. `address` is the site as its user gave it."""
         return ports_for(self.crawler, address, self.memory)
 
-    async def attend(self, visit: Running, *, quiet: bool = False) -> Report:
-        """Run a visit. Unless `quiet`, it is shown, summed up and counted in the exit code."""
+    def leased(self, address: str) -> AbstractAsyncContextManager[Ports]:
+        """Ports for a visit that has its forum to itself. Raises CrawlError if it cannot."""
+        return self.tenancy.of(address, self.ports(address))
+
+    def judge(self, report: Report) -> None:
+        """Count a site in the exit code."""
+        self._verdict.add(report)
+
+    async def attend(self, visit: Running, *, quiet: bool = False, judged: bool = True) -> Report:
+        """Run a visit. Unless `quiet`, it is shown, summed up and, if `judged`, judged."""
         began = time.monotonic()
         self._visits[visit] = quiet
         try:
@@ -96,7 +126,8 @@ class VisitSpider(Spider):
         finally:
             del self._visits[visit]
             if not quiet:
-                self._verdict.add(visit.report)
+                if judged:
+                    self.judge(visit.report)
                 self._progress.finished.add(visit.report)
                 log_summary(visit.report, time.monotonic() - began)
 
@@ -128,15 +159,25 @@ class VisitSpider(Spider):
             await pipeline.open(work, on_failure=self._stop)
             self._pipeline, self.memory = pipeline, PipelineMemory(self.crawler, pipeline)
             logger.info("Storing in %s", pipeline.store.location)
+            renewing = asyncio.create_task(self._begin_tenancy(pipeline).keep())
             try:
                 await self._run_main()
             finally:
+                renewing.cancel()
                 await self.memory.flush()
         except CrawlError as error:
             self._verdict.error = error
         except Exception:
             self._verdict.crashed = True
             logger.exception("The crawl ended on a fault in forumspider itself.")
+
+    def _begin_tenancy(self, pipeline: StorePipeline) -> Leaseholder:
+        holder = this_process(self._job, self.settings["FORUM_NODE"])
+        seconds = max(self.settings.getfloat("FORUM_LEASE_SECONDS"), 1)
+        leases = Leaseholder(self.memory, holder, seconds)
+        self.tenancy = Tenancy(leases, pipeline.fences, self.settings.getfloat("FORUM_LEASE_WAIT"))
+        pipeline.on_lost, downloader_of(self.crawler).permit = leases.lose, leases.permit
+        return leases
 
     async def _run_main(self) -> None:
         self._progress = Progress(self.settings, self._shown_reports)

@@ -25,7 +25,9 @@ class ListState(Struct, frozen=True, omit_defaults=True):
     floor: Moment | None = None
     """The time on the first page's last row."""
     cut: bool = False
-    """It was left at `since`."""
+    """It was left at `since`, or by the frontier."""
+    left: str | None = None
+    """Why the frontier left it."""
 
 
 class PageMark(Struct, frozen=True, array_like=True):
@@ -52,6 +54,8 @@ class SiteRecord(Struct, omit_defaults=True, kw_only=True):
     """The remembered spider arguments."""
     reader: str | None = None
     """`Reader.saved`."""
+    rendering: str | None = None
+    """`Access.saved`: which pages need the browser, and what it learned of their controls."""
     home: str = ""
     """`Reader.home`, to which the stored routes belong."""
     edition: int = 0
@@ -70,6 +74,8 @@ class SiteRecord(Struct, omit_defaults=True, kw_only=True):
     """The start pages' lists, by address without the host."""
     page_size: int = 0
     """How many posts fill a thread's first page."""
+    focus: str | None = None
+    """What was learned of the topic on this site."""
 
 
 class BoardRecord(Struct, omit_defaults=True, kw_only=True):
@@ -123,6 +129,8 @@ class ThreadRecord(Struct, omit_defaults=True, kw_only=True):
     """Why it is known but not fetched: outside `boards`, `since` or the topic."""
     failure: str | None = None
     """Why its last reading failed or fell short."""
+    relevance: float | None = None
+    """Set once it is judged to be on the site's topic. The highest is read first."""
     post_count: int = 0
     """Posts seen in it that have not vanished."""
     read_at: datetime | None = None

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from urllib.parse import urlsplit
 
 from forumspider.engines.api import has_closed_api
@@ -55,12 +56,12 @@ class Approach:
             return Arrival(site, opening, options, arguments, self._address)
         if site_key(site.home) == site_key(home):
             return await self._return_to(site, check_start)
-        options, arguments = self._options(site.arguments)
+        options, arguments = self._options(site.arguments, site.rendering)
         return Arrival(site, await self._open(options), options, arguments, self._address, True)
 
     async def _return_to(self, site: SiteRecord, check_start: bool) -> Arrival:
         self.known = site
-        options, arguments = self._options(site.arguments)
+        options, arguments = self._options(site.arguments, site.rendering)
         if "://" not in self._address:
             self._address = f"{urlsplit(site.home or site.address).scheme}://{self._address}"
         if site.reader and site.arguments.get("profile") == arguments.get("profile"):
@@ -71,15 +72,27 @@ class Approach:
         relearned = opening.reader.saved != site.reader
         return Arrival(site, opening, options, arguments, self._address, relearned)
 
-    def _options(self, stored: Mapping[str, str]) -> tuple[Options, dict[str, str]]:
+    def _options(
+        self, stored: Mapping[str, str], rendering: str | None = None
+    ) -> tuple[Options, dict[str, str]]:
         arguments = remember(stored, self._given)
         options = parse_arguments({**self._given, **arguments})
         if options.rate:
             self._ports.set_rate(options.rate)
+        if self._ports.access and self._ports.access.begin(options, rendering):
+            self._fetcher.forget()
         return options, arguments
 
     async def _stored(self, address: str) -> SiteRecord | None:
-        return await self._ports.memory.recall(lambda state: state.site(site_key(address)))
+        """Once this visit alone may change it."""
+        await self._ports.claim(address)
+        site = await self._recall_site(site_key(address))
+        if site and await self._ports.claim(site.home or site.address):
+            return await self._recall_site(site_key(address))
+        return site
+
+    async def _recall_site(self, key: str) -> SiteRecord | None:
+        return await self._ports.memory.recall(lambda state: state.site(key))
 
     async def _choose_scheme(self) -> None:
         if "://" in self._address:
@@ -94,13 +107,17 @@ class Approach:
             self._address = f"http://{self._address}"
 
     async def _open(self, options: Options, saved: str | None = None) -> Opening:
-        return await open_site(
+        opener = partial(
+            open_site,
             self._address,
             self._fetcher.peek,
             saved=saved,
             profile=options.profile,
             timezone=options.timezone,
         )
+        if self._ports.access is None:
+            return await opener()
+        return await self._ports.access.open(opener, self._fetcher.forget, learns=saved is None)
 
     async def _still_opens(self, opening: Opening, site: SiteRecord) -> bool:
         if opening.entry is None:
@@ -138,11 +155,15 @@ class Approach:
 
     async def _moved_site(self, reader: Reader) -> SiteRecord | None:
         """A stored site that has these very threads, under another address."""
-        sites = await self._ports.memory.recall(lambda state: list(state.sites()))
-        rows = await self._some_rows(reader) if sites else []
-        for site in sites if rows else []:
-            if await self._has_threads(site, reader, rows):
-                return site
+        recall = self._ports.memory.recall
+        has_sites = await recall(lambda state: any(state.sites()))
+        if not (rows := await self._some_rows(reader) if has_sites else []):
+            return None
+        titles, enough = [row.title for row in rows], min(_SAMPLE, len(rows))
+        for site_id in await recall(lambda state: state.sites_with_titles(titles, enough)):
+            site = None if site_id in self._ports.others else await self._recall_site(site_id)
+            if site and await self._has_threads(site, reader, rows):
+                return await self._stored(site.home or site.address)
         return None
 
     async def _some_rows(self, reader: Reader) -> list[ThreadRow]:

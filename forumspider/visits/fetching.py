@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import AsyncIterator, Sequence
 from weakref import WeakSet
 
-from forumspider.failures import PageError
+from forumspider.failures import Dropped, PageError
 from forumspider.pages.document import Document
 from forumspider.routes import Route
-from forumspider.visits.ports import Ports
+from forumspider.visits.ports import Archive, Ports
 from forumspider.visits.report import Report
 
 
@@ -16,7 +16,7 @@ class Stopped(Exception):
 
 
 def is_missing(error: PageError) -> bool:
-    return error.status in (404, 410)
+    return error.status in (404, 410) or isinstance(error, Dropped)
 
 
 class Fetcher:
@@ -25,11 +25,20 @@ class Fetcher:
         self._slots = asyncio.Semaphore(ports.width)
         self._kept: dict[Route, Document] = {}
         self._once_kept: WeakSet[Document] = WeakSet()
+        self.archive: Archive | None = None
         self.stopped = False
 
     @property
     def kept(self) -> list[Document]:
         return list(dict.fromkeys(self._kept.values()))
+
+    def begin_archive(self, archive: Archive) -> None:
+        """With the pages that were fetched before the site was known."""
+        self.archive, seen = archive, set()
+        for route, document in self._kept.items():
+            if document not in seen or route.url != document.url:
+                archive.keep(route, document)
+            seen.add(document)
 
     async def peek(self, route: Route) -> Document:
         """Fetch a page, and keep it for whoever takes it."""
@@ -55,6 +64,10 @@ class Fetcher:
         """If so, it may be older than the row that led to it."""
         return document in self._once_kept
 
+    def forget(self) -> None:
+        """The pages that were kept are not what a fetch would now give."""
+        self._kept = {}
+
     def check(self) -> None:
         if self.stopped:
             raise Stopped
@@ -64,10 +77,14 @@ class Fetcher:
             self.check()
             try:
                 document = await self._fetch(route)
-            except PageError:
-                self._report.pages += 1
+            except PageError as error:
+                self._report.pages += not isinstance(error, Dropped) or error.redirected
+                if self.archive and is_missing(error):
+                    self.archive.note_missing(route)
                 raise
             self._report.pages += 1
+            if self.archive:
+                self.archive.keep(route, document)
             return document
 
 
@@ -94,6 +111,8 @@ class Pager:
             self._tried.add(hash(route))
             try:
                 document = await self._fetcher.take(route)
+            except Dropped:
+                continue
             except PageError as error:
                 failure = error if failure is None or is_missing(failure) else failure
                 continue

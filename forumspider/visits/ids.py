@@ -52,7 +52,7 @@ def has_sitewide_id(opening: Post) -> bool:
 def follows_title(key: str, title: str) -> bool:
     """The key may change when the thread is renamed."""
     if key.isdecimal():
-        return False
+        return len(key) == 13 and key.startswith("0")  # The browser made it from the title.
     key = unquote(key).casefold()
     words = _WORD.findall(title.casefold())
     return not any(map(str.isdigit, key)) or not words or any(word in key for word in words)

@@ -2,6 +2,7 @@
 
 import difflib
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from datetime import UTC, date, datetime, time
@@ -14,6 +15,7 @@ _SWITCHES = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(
     ("", "0", "false", "no", "off"), False
 )
 _REMEMBERED = {"remembered": True}
+_MOST_SUBJECTS, _LONGEST_TOPIC = 20, 1000
 
 
 @dataclass(frozen=True)
@@ -26,12 +28,20 @@ class Options:
     """The word "learn", or the text of a profile file."""
     boards: tuple[str, ...] = field(default=(), metadata=_REMEMBERED)
     """The names or addresses of the boards to crawl, with their sub-boards."""
+    topic: tuple[str, ...] = field(default=(), metadata=_REMEMBERED)
+    """Subjects, of which a thread must be about one."""
     since: datetime | None = field(default=None, metadata=_REMEMBERED)
     """Keep no post written earlier. Without an offset, it is on the forum's clock."""
     until: datetime | None = field(default=None, metadata=_REMEMBERED)
     """Keep no post written later. A date stands for the end of its day."""
     rate: float | None = field(default=None, metadata=_REMEMBERED)
     """Requests a second."""
+    cookies: str | None = field(default=None, metadata=_REMEMBERED)
+    """The path of a cookies.txt file."""
+    login: str | None = field(default=None, metadata=_REMEMBERED)
+    """The path of a file with a login route."""
+    archive: str | None = field(default=None, metadata=_REMEMBERED)
+    """The path of a folder for WARC files and attachments."""
     full: bool = False
     """Read everything again, to find edits and deletions."""
 
@@ -52,10 +62,14 @@ def parse_arguments(arguments: Mapping[str, str]) -> Options:
         timezone=_zone(given["timezone"]),
         profile=given["profile"] or None,
         boards=tuple(filter(None, map(str.strip, given["boards"].split(",")))),
+        topic=_subjects(given["topic"]),
         since=_moment("since", given["since"], time.min),
         until=_moment("until", given["until"], time.max),
         rate=_rate(given["rate"]),
-        full=_switch("full", given["full"]),
+        cookies=given["cookies"] or None,
+        login=given["login"] or None,
+        archive=given["archive"] or None,
+        full=switch("full", given["full"]),
     )
     if options.since and options.until and _ordinal(options.since) > _ordinal(options.until):
         raise _bad(
@@ -93,6 +107,19 @@ def _address(value: str) -> str:
     if not host or any(map(str.isspace, host)) or parts.scheme not in ("http", "https"):
         raise _bad(f"site={value!r} is no web address; give one such as https://forum.example.org.")
     return value
+
+
+def _subjects(value: str) -> tuple[str, ...]:
+    parts = (" ".join(part.split()) for part in re.split("[,;，、；،]", value))
+    subjects = tuple(dict.fromkeys(part for part in parts if any(map(str.isalnum, part))))
+    if len(value) > _LONGEST_TOPIC or len(subjects) > _MOST_SUBJECTS:
+        raise _bad(
+            f"The topic is too long; give at most {_MOST_SUBJECTS} subjects, in"
+            f" {_LONGEST_TOPIC} characters."
+        )
+    if value and not subjects:
+        raise _bad(f'topic={value!r} has no words; give a few, as in -a topic="bicycle repair".')
+    return subjects
 
 
 def _zone(value: str) -> str | None:
@@ -140,7 +167,7 @@ def _rate(value: str) -> float | None:
     return rate
 
 
-def _switch(name: str, value: str) -> bool:
+def switch(name: str, value: str) -> bool:
     if value.lower() not in _SWITCHES:
         raise _bad(f"{name}={value!r} is neither on nor off; give {name}=1 or {name}=0.")
     return _SWITCHES[value.lower()]

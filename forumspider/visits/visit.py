@@ -24,7 +24,7 @@ from forumspider.visits.report import Report
 from forumspider.visits.scope import Scope
 from forumspider.visits.span import Span
 
-_COUNTS = ("pages", "boards", "threads", "new_posts", "changed_posts", "deleted_posts")
+_COUNTS = ("pages", "boards", "threads", "new_posts", "changed_posts", "deleted_posts", "files")
 _VERDICTS = {
     Outcome.UNREACHABLE: ("Unreachable", "check the address, or try again later"),
     Outcome.BLOCKED: ("Blocked", "ask the forum's owner to let this crawler in"),
@@ -35,6 +35,10 @@ _VERDICTS = {
 
 class Visit:
     """`arguments` are the spider's, but with a profile file's text in place of its path."""
+
+    keeps_to_entry = True
+    """An address within the forum narrows the crawl."""
+    goes_on = "the same command goes on"
 
     def __init__(
         self,
@@ -51,6 +55,7 @@ class Visit:
         self._run: RunRecord | None = None
         self._limit: str | None = None
         self._boards_before: str | None = None
+        self._topic: tuple[str, ...] = ()
 
     def stop(self, reason: str) -> None:
         """Fetch no more, since a limit that the user set is reached. That is no failure."""
@@ -78,7 +83,12 @@ class Visit:
 
     async def cover(self, context: Context, entry: BoardRow | ThreadRow | None) -> None:
         """The crawl itself. Another kind of crawl overrides this."""
-        await BoardCrawl(context).run(entry)
+        if self._topic and not isinstance(entry, ThreadRow):
+            from forumspider.topics.crawl import TopicCrawl
+
+            await TopicCrawl(context, self._topic, self._ports.model).run(entry)
+        else:
+            await BoardCrawl(context).run(entry)
 
     async def _visit(self) -> None:
         started_at = self._ports.now()
@@ -89,8 +99,11 @@ class Visit:
             if approach.known:
                 self._begin_run(approach.known, started_at)
         context = self._context = await self._prepare(arrival, started_at)
+        self._topic = arrival.options.topic
         self._explain(arrival)
         await self.cover(context, arrival.opening.entry)
+        if archive := self._fetcher.archive:
+            await archive.fetch_files(self.report, self._fetcher.check, arrival.options.full)
 
     async def _prepare(self, arrival: Arrival, started_at: datetime) -> Context:
         site, reader, ports = arrival.site, arrival.opening.reader, self._ports
@@ -100,8 +113,11 @@ class Visit:
         if arrival.relearned:
             await check_recognition(ledger, self._fetcher, reader, "profile" in self._arguments)
         await amend(ledger, arrival)
+        self._note_access(site)
         if arrival.options.full:
             begin_sweep(ledger)
+        if arrival.options.archive:
+            self._open_archive(ledger)
         await ledger.write(run=self._run)
         return Context(
             reader=reader,
@@ -116,6 +132,20 @@ class Visit:
             sweep=site.sweep if arrival.options.full or site.must_sweep else 0,
         )
 
+    def _note_access(self, site: SiteRecord) -> None:
+        if self._ports.access:
+            site.rendering = self._ports.access.saved
+
+    def _open_archive(self, ledger: Ledger) -> None:
+        if self._ports.archive is None:
+            return
+        archive = self._ports.archive(ledger.site, bool(ledger.forgotten))
+        # Only on the user's word: on another machine the remembered folder is empty too.
+        if "archive" in self._arguments and ledger.visit > 1 and archive.is_empty():
+            begin_sweep(ledger, required=True)
+            self.report.notes.append("The archive was empty, so every page was asked for again.")
+        self._fetcher.begin_archive(archive)
+
     def _begin_run(self, site: SiteRecord, started_at: datetime) -> None:
         self.report.site_id = site.id
         if self._frontier.records_run:
@@ -129,13 +159,13 @@ class Visit:
 
     def _explain(self, arrival: Arrival) -> None:
         notes, entry = self.report.notes, arrival.opening.entry
-        if entry is not None:
+        if entry is not None and self.keeps_to_entry:
             what = "thread" if isinstance(entry, ThreadRow) else "board and its sub-boards"
             notes.append(
                 f"The address is within the forum, so this crawl covers only that {what};"
                 f" for the whole forum, give site={arrival.opening.reader.home}"
             )
-        for name in ("boards", "since", "until"):
+        for name in ("boards", "topic", "since", "until"):
             if name in arrival.arguments:
                 notes.append(
                     f"The crawl is narrowed by {name}={arrival.arguments[name]}, which is"
@@ -148,7 +178,7 @@ class Visit:
         report = self.report
         report.stopped = stopped
         if stopped and not self._limit:
-            self._end(Outcome.PARTIAL, "The crawl was interrupted; the same command goes on.")
+            self._end(Outcome.PARTIAL, f"The crawl was interrupted; {self.goes_on}.")
         elif report.failed:
             first, count = report.failed[0], len(report.failed)
             pages = "1 page" if count == 1 else f"{count} pages"
@@ -160,7 +190,7 @@ class Visit:
         else:
             self._end(Outcome.COMPLETE, "")
         if self._limit and stopped:
-            report.notes.append(f"The crawl stopped early ({stopped}); the same command goes on.")
+            report.notes.append(f"The crawl stopped early ({stopped}); {self.goes_on}.")
         if not stopped:
             report.pages_expected, report.threads_expected = report.pages, report.threads
 
@@ -191,6 +221,7 @@ class Visit:
     async def _close(self, context: Context, run: RunRecord | None) -> None:
         site = context.ledger.site
         site.reader = context.reader.saved
+        self._note_access(site)
         if self.report.outcome is Outcome.BAD_ARGUMENT:
             # A board that the forum does not have is not to be remembered.
             site.arguments = remember(site.arguments, {"boards": self._boards_before or ""})

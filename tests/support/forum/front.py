@@ -19,6 +19,7 @@ class Request:
     """With lower-case names."""
     at: float = field(default_factory=time.monotonic)
     status: int | None = None
+    body: bytes = b""
 
 
 class Front:
@@ -45,8 +46,8 @@ class Front:
     def url_of(self, kind, item=None, page=1):
         return self.origin + self.site.target(kind, item, page)
 
-    def answer(self, target, method="GET", headers=None) -> Response:
-        request = Request(target, self.site.place(target), method, headers or {})
+    def answer(self, target, method="GET", headers=None, body=b"") -> Response:
+        request = Request(target, self.site.place(target), method, headers or {}, body=body)
         self.log.append(request)
         response = (self.fault and self.fault(request)) or self.site.respond(target)
         request.status = response.status

@@ -50,9 +50,9 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_GET(self):
-        self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         headers = {name.lower(): value for name, value in self.headers.items()}
-        response = self.server.front.answer(self.path, self.command, headers)
+        response = self.server.front.answer(self.path, self.command, headers, body)
         if response.status == HANG_UP.status:
             self.close_connection = True
             return

@@ -1,0 +1,1 @@
+"""Forums that need scripts: a browser turns whatever leads on into links, and extracts nothing."""

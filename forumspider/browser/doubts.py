@@ -1,0 +1,72 @@
+"""Whether a plain page may be less than a browser would show, judged by what a reader finds."""
+
+from collections import Counter
+
+from forumspider.browser.memory import PageKind
+from forumspider.browser.signs import has_script_pager, has_scripts
+from forumspider.pages.document import Document
+from forumspider.pages.reader import Reader
+from forumspider.pages.records import Page
+
+FULL_PAGE = 5
+"""No forum cuts its pages shorter than this."""
+LONG_FRONT_PAGE = 10
+MAX_STATED = 5000
+
+
+class Doubts:
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._stated: dict[tuple[PageKind, str | None], int] = {}
+        self._sizes: dict[PageKind, Counter[int]] = {}
+
+    def kind_of(self, url: str) -> PageKind:
+        if self._reader.thread_key(url):
+            return "thread"
+        return "board" if self._reader.board_key(url) else "home"
+
+    def read(self, document: Document) -> Page:
+        if self.kind_of(document.url) == "thread":
+            return self._reader.read_thread(document)
+        page = self._reader.read_list(document)
+        if len(self._stated) < MAX_STATED:
+            for thread in page.threads:
+                if thread.listing.posts is not None:
+                    self._stated["thread", thread.key] = thread.listing.posts
+            for board in page.boards:
+                if board.listing and board.listing.threads is not None:
+                    self._stated["board", board.key] = board.listing.threads
+        return page
+
+    def falls_short(self, document: Document, page: Page) -> bool:
+        """For a page with no link to a next one."""
+        kind, size = self.kind_of(document.url), len(page.posts or page.threads)
+        sizes = self._sizes.setdefault(kind, Counter())
+        sizes[size] += 1
+        if not has_scripts(document):
+            return False
+        stated = self._stated.get((kind, page.key))
+        if not size:
+            return not page.boards and bool(stated) and max(sizes) == 0
+        if stated is not None and not page.boards:
+            return stated > size and (has_script_pager(document) or size >= max(FULL_PAGE, *sizes))
+        # Pages that end at the same length were cut there.
+        is_cut = size >= max(FULL_PAGE, *sizes) and sizes[size] > 1
+        return is_cut or has_script_pager(document) or (kind == "home" and size >= LONG_FRONT_PAGE)
+
+
+def shows_more(rendered: Page, plain: Page) -> bool:
+    return bool(rendered.next) or _size(rendered) > _size(plain)
+
+
+def shows_the_same(rendered: Page, plain: Page) -> bool:
+    def content(page: Page) -> object:
+        rows = [(row.key, row.listing.posts) for row in page.threads]
+        posts = [(post.author, post.time_text, post.body.text) for post in page.posts]
+        return rows, [board.key for board in page.boards], posts, page.next[:1]
+
+    return _size(plain) > 0 and content(rendered) == content(plain)
+
+
+def _size(page: Page) -> int:
+    return len(page.posts) + len(page.threads) + len(page.boards)

@@ -1,0 +1,1 @@
+"""One session for a site, which serves both Scrapy and the browser."""
