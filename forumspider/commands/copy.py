@@ -19,6 +19,7 @@ class Command(PlainCommand):
 
     def execute(self, args: list[str], opts: Namespace) -> None:
         from forumspider.corpus.naming import site_name
+        from forumspider.fleet.roster import Roster
         from forumspider.store.copying import copy_privacy, copy_site
 
         if len(args) not in (1, 2) or not all(arg.strip() for arg in args):
@@ -28,6 +29,7 @@ class Command(PlainCommand):
         opening = closing(open_store(args[0], create=False)) if len(args) == 2 else self.store()
         with opening as source, closing(open_store(args[-1])) as target:
             copy_privacy(source, target)
+            Roster(source).copy_to(Roster(target))
             for site in source.sites():
                 counts = copy_site(source, target, site)
                 posts, threads = (

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from forumspider.corpus.naming import bare, find_site, site_name, unknown
 from forumspider.failures import CrawlError, Outcome
+from forumspider.fleet.roster import Roster
 from forumspider.pages.records import Body, Quote
 from forumspider.store.forgotten import (
     WHOLE_SITE,
@@ -103,6 +104,8 @@ def carry_out(store: Store, plan: Plan) -> Swept:
     else:
         store.erasure.mark(site.id, plan.marks)
     swept = sweep(store, site.id)
+    if WHOLE_SITE in plan.marks:
+        Roster(store).forget({site.id, *site.keys})
     store.erasure.purge()
     return swept
 

@@ -3,6 +3,7 @@
 import asyncio
 import socket
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import Self
@@ -21,10 +22,14 @@ Address = IPv4Address | IPv6Address
 
 NAME_SECONDS = 300
 _IPV4_IN_IPV6 = [ip_network(net) for net in ("::ffff:0:0/96", "64:ff9b::/96", "::/96")]
+# Many, and begun only when needed: a dead site's name keeps one waiting for long.
+_LOOKUPS = ThreadPoolExecutor(128, "dns")
 
 
 async def resolve(name: str) -> list[str]:
-    found = await asyncio.get_running_loop().getaddrinfo(name, None, type=socket.SOCK_STREAM)
+    found = await asyncio.get_running_loop().run_in_executor(
+        _LOOKUPS, socket.getaddrinfo, name, None, socket.AF_UNSPEC, socket.SOCK_STREAM
+    )
     return [str(entry[4][0]) for entry in found]
 
 

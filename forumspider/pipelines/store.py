@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Self, TypeVar
 
@@ -12,6 +13,7 @@ from forumspider.failures import CrawlError, Outcome
 from forumspider.feeds.announcer import Announcer
 from forumspider.store import open_store
 from forumspider.store.feed import FeedRecord
+from forumspider.store.leases import Lease, LeaseLost
 from forumspider.store.protocols import Store
 from forumspider.visits.ports import PageItem
 
@@ -21,6 +23,7 @@ T = TypeVar("T")
 
 BATCH_PAGES = 200
 BATCH_SECONDS = 0.5
+CALLS_AT_ONCE = 8
 
 
 class StorePipeline:
@@ -30,7 +33,12 @@ class StorePipeline:
 
     def __init__(self, crawler: Crawler) -> None:
         self.failure: CrawlError | None = None
+        self.fences: dict[str, Lease] = {}
+        """The lease under which each site is written, by its id."""
+        self.on_lost: Callable[[Lease], None] = lambda _: None
         self._crawler = crawler
+        # Its own, as the loop's few threads may all be waiting for dead sites' names.
+        self._threads = ThreadPoolExecutor(CALLS_AT_ONCE, "store")
         self._queue: list[PageItem] = []
         self._writing = asyncio.Lock()
         self._timer: asyncio.Task[None] | None = None
@@ -87,7 +95,7 @@ class StorePipeline:
             if self.failure or not items:
                 return
             try:
-                await self.announcer.announce(await self.call(lambda store: _write(store, items)))
+                await self.announcer.announce(await self._write(items))
             except CrawlError as error:
                 self._fail(error)
             except Exception as error:
@@ -95,17 +103,31 @@ class StorePipeline:
                 message = f"Storing failed ({error!r}): run again with -L DEBUG, and report it."
                 self._fail(CrawlError(Outcome.STORE_FAILURE, message))
 
+    async def _write(self, items: list[PageItem]) -> list[FeedRecord]:
+        sites = {item.batch.site_id for item in items}
+        fences = {site: self.fences[site] for site in sites if site in self.fences}
+        try:
+            await self.call(lambda store: store.write([item.batch for item in items], fences))
+        except LeaseLost as lost:
+            items = [item for item in items if item.batch.site_id not in lost.site_ids]
+            for site in lost.site_ids:
+                self.on_lost(fences[site])
+        if not any(item.changed for item in items):
+            return []
+        return await self.call(lambda store: _for_feeds(store, items))
+
     def _fail(self, error: CrawlError) -> None:
         self.failure = error
         self._on_failure()
 
     async def call(self, work: Callable[[Store], T]) -> T:
         # SQLite stays on the loop: in a thread it would only fight for the GIL.
-        return await asyncio.to_thread(work, self.store) if self.store.remote else work(self.store)
+        if not self.store.remote:
+            return work(self.store)
+        return await asyncio.get_running_loop().run_in_executor(self._threads, work, self.store)
 
 
-def _write(store: Store, items: list[PageItem]) -> list[FeedRecord]:
-    store.write([item.batch for item in items])
+def _for_feeds(store: Store, items: list[PageItem]) -> list[FeedRecord]:
     sites = {item.batch.site_id for item in items if item.changed}
     forgotten = {site: store.forgotten(site) for site in sites}
     return [

@@ -2,17 +2,21 @@
 
 import asyncio
 import logging
+import os
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING
+from zipimport import zipimporter
 
 from forumspider.failures import CrawlError, Outcome
+from forumspider.fleet.roster import Roster
 from forumspider.spiders.base import VisitSpider
 from forumspider.spiders.watch_arguments import WatchRequest
+from forumspider.store.protocols import Store
+from forumspider.visits.ids import site_key
 
 if TYPE_CHECKING:
     from forumspider.scheduling.cold_start import ColdStart
-    from forumspider.watching.watcher import Watcher
 
 logger = logging.getLogger(__name__)
 
@@ -27,36 +31,47 @@ class WatchSpider(VisitSpider):
 
     async def main(self) -> None:
         from forumspider.scheduling.agenda import Agenda
+        from forumspider.watching.share import Share
         from forumspider.watching.site import Shared
         from forumspider.watching.watcher import Watcher
 
-        agenda = Agenda(self._request.total_budget, time.time())
-        watcher = Watcher(Shared(self, agenda, self._cold_start, self._request.for_all))
-        await watcher.run(lambda: self.admit_sites(watcher))
+        request, settings = self._request, self.settings
+        _warn_if_the_egg_is_shadowed()
+        one_site = "site" in self.arguments
+        if one_site:
+            await self.memory.recall(self._take_back)
+        agenda = Agenda(request.total_budget, time.time())
+        shared = Shared(self, agenda, self._cold_start, request.for_all)
+        watcher = Watcher(shared, settings.getint("FORUM_SITES_AT_ONCE"), for_one_site=one_site)
+        share = Share(watcher, self.tenancy, request.sites, settings.getfloat("FORUM_WATCH_RESCAN"))
+        try:
+            await watcher.run(share.run)
+        except asyncio.CancelledError:
+            await share.close()
+            raise
+        except CrawlError as error:
+            # After any other end the worker's record stays, for `status --check` to find.
+            if one_site and error.outcome is not Outcome.STORE_FAILURE:
+                await share.close()
+                await self.memory.recall(lambda store: Roster(store).withdraw([self._key()]))
+            raise
 
-    async def admit_sites(self, watcher: "Watcher") -> None:
-        """The given sites, then the stored ones, and later whatever other crawls add."""
-        for arguments in self._request.sites:
-            await watcher.admit(arguments)
-        await self._admit_stored(watcher)
-        if not watcher.sites:
-            logger.warning("The store has no forum yet: crawl one, or give -a site=URL.")
-        elif len(watcher.sites) > len(self._request.sites):
-            logger.info("Forums under watch: %d.", len(watcher.sites))
-        while True:
-            await asyncio.sleep(self.settings.getfloat("FORUM_WATCH_RESCAN"))
-            await self._admit_stored(watcher)
+    def _key(self) -> str:
+        return site_key(self.arguments["site"].strip())
 
-    async def _admit_stored(self, watcher: "Watcher") -> None:
-        from forumspider.watching.site import watched_address
+    def _take_back(self, store: Store) -> None:
+        """To name a site undoes its being dropped or paused. To list it in a file does not."""
+        site, roster = store.site(self._key()), Roster(store)
+        if keys := roster.leaves().keys() & {self._key(), *(site.keys if site else ())}:
+            roster.set_leave(keys, None)
 
-        stored = await self.memory.recall(
-            lambda store: {site.id: watched_address(site) for site in store.sites()}
+
+def _warn_if_the_egg_is_shadowed() -> None:
+    if "SCRAPYD_EGG_VERSION" in os.environ and not isinstance(__spec__.loader, zipimporter):
+        logger.warning(
+            "This worker runs the forumspider that is installed beside scrapyd, not the one that"
+            " was deployed: uninstall it there, and start scrapyd outside the checkout."
         )
-        for site_id, address in stored.items():
-            if not watcher.watches(site_id):
-                await watcher.admit({"site": address})
-                await asyncio.sleep(0)
 
 
 def _cold_start(path: str | None) -> "ColdStart":

@@ -1,7 +1,5 @@
 """One owner for each host at a time, across processes and machines."""
 
-import os
-import socket
 from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import Protocol
@@ -16,10 +14,13 @@ class Holder(Struct, frozen=True):
     pid: int
     job: str = ""
     """Whatever tells a person which crawl this is."""
+    process_table: str = ""
+    """The same for all processes to which `pid` means the same."""
+    since: float = 0.0
+    """When it was already running, which tells it from a later process with its pid."""
 
-    @classmethod
-    def this_process(cls, job: str = "") -> "Holder":
-        return cls(socket.gethostname(), os.getpid(), job)
+    def __str__(self) -> str:
+        return f"{self.job or 'a crawl'} on {self.machine}, pid {self.pid}"
 
 
 class Lease(Struct, frozen=True):

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from forumspider.store.forgotten import Forgotten
 from forumspider.store.leases import Lease, Leases
+from forumspider.store.notes import Notes
 from forumspider.store.queries import Queries
 from forumspider.store.records import (
     Batch,
@@ -29,6 +30,9 @@ class CrawlState(Protocol):
         """Raises CrawlError(BAD_ARGUMENT) for a site that was forgotten."""
 
     def sites(self) -> Iterator[SiteRecord]: ...
+
+    def sites_with_titles(self, titles: Sequence[str], at_least: int) -> list[str]:
+        """The ids of the sites in which so many threads have one of these titles."""
 
     def boards(self, site_id: str) -> list[BoardRecord]: ...
 
@@ -88,6 +92,9 @@ class Store(CrawlState, Protocol):
 
     @property
     def leases(self) -> Leases: ...
+
+    @property
+    def notes(self) -> Notes: ...
 
     @property
     def queries(self) -> Queries: ...

@@ -73,6 +73,9 @@ class Queries(Protocol):
 
     def tallies(self, site_id: str) -> list[Tally]: ...
 
+    def owed_threads(self) -> dict[str, int]:
+        """How many are queued, out of date or failed, by site id."""
+
     def identity(self) -> str:
         """Tells this store from others, whose change numbers mean something else."""
 

@@ -9,9 +9,9 @@ import regex
 from forumspider.store.queries import Term
 
 # In scripts with no spaces between words, each character is a word, and a word is a phrase.
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _LETTER = r"[\p{L}\p{N}\p{M}]"
-WORD = regex.compile(rf"[{_UNSPACED}&&{_LETTER}]|[{_LETTER}--{_UNSPACED}]+", regex.V1)
+WORD = regex.compile(rf"[{UNSPACED}&&{_LETTER}]|[{_LETTER}--{UNSPACED}]+", regex.V1)
 _ASCII_WORD = re.compile(r"[a-z0-9]+")
 _ACCENTS = re.compile("[\u0300-\u036f\u064b-\u0652\u00ad\ufe0f]")
 

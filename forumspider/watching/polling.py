@@ -52,13 +52,13 @@ class Tap:
     """A visit's memory, which notes the new posts that pass through it."""
 
     def __init__(self, memory: Memory) -> None:
-        self._memory = memory
+        self.memory = memory
         self.times: defaultdict[str, list[Moment | None]] = defaultdict(list)
         self.threads: list[str] = []
         """The keys of the latest threads with new posts."""
 
     async def recall(self, query: Callable[[CrawlState], T]) -> T:
-        return await self._memory.recall(query)
+        return await self.memory.recall(query)
 
     async def record(self, item: PageItem) -> None:
         changed = {record["post_id"] for record in item.changed}
@@ -67,7 +67,7 @@ class Tap:
             times = self.times[thread.board_id or NO_BOARD]
             times.extend(post.time for post in new[: MOST_TIMES - len(times)])
             self.threads = [*self.threads[-100:], thread.keys[0]]
-        await self._memory.record(item)
+        await self.memory.record(item)
 
 
 def findings_of(

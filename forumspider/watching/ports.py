@@ -1,6 +1,7 @@
 """What watching needs from the spider that runs it."""
 
 from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
 from typing import Protocol, TypeVar
 
 from forumspider.store.protocols import Store
@@ -21,6 +22,6 @@ class Runner(Protocol):
     @property
     def memory(self) -> StoreMemory: ...
 
-    def ports(self, address: str) -> Ports: ...
+    def leased(self, address: str) -> AbstractAsyncContextManager[Ports]: ...
 
     async def attend(self, visit: Visit, *, quiet: bool = False) -> Report: ...

@@ -11,7 +11,6 @@ from msgspec import DecodeError
 from forumspider.console.summary import log_summary
 from forumspider.console.text import counted, duration
 from forumspider.failures import CrawlError, Outcome
-from forumspider.fetching.guest import split_password
 from forumspider.pages.document import Document
 from forumspider.routes import Route
 from forumspider.scheduling.agenda import Agenda
@@ -28,6 +27,7 @@ from forumspider.visits.ports import PageItem, Ports
 from forumspider.visits.report import Report
 from forumspider.visits.visit import Visit
 from forumspider.watching import wishes
+from forumspider.watching.catalogue import watched_address
 from forumspider.watching.history import History
 from forumspider.watching.polling import NO_BOARD, PollFrontier, Tap, findings_of
 from forumspider.watching.ports import Runner
@@ -53,26 +53,22 @@ class Shared:
     """They hold for every site during this run, and are not remembered."""
 
 
-def watched_address(site: SiteRecord) -> str:
-    """The whole forum if it was ever read whole; else only the part that was asked for."""
-    return site.home if site.lists else site.address
-
-
 class SiteWatch:
     """Its first visit is an ordinary crawl, with the given arguments and outside the budget."""
 
     scheduler: SiteScheduler
 
-    def __init__(self, shared: Shared, arguments: Mapping[str, str]) -> None:
-        self._typed = arguments["site"]
-        self.address = split_password(self._typed)[0]
+    def __init__(self, shared: Shared, arguments: Mapping[str, str], typed: str | None) -> None:
+        """`typed` is an address on the same server as its user gave it, password and all."""
+        self._typed = typed
+        self.address = arguments["site"]
         self.site_id: str | None = None
         self.key = site_key(self.address)
         self._shared, self._memory = shared, shared.runner.memory
         self._given = {name: arguments[name] for name in arguments.keys() - {"site", *wishes.NAMES}}
         self._wishes = {name: arguments[name] for name in arguments.keys() & wishes.NAMES}
         self._saved_at = self._retry_at = self._retry_wait = 0.0
-        self.unsaved = False
+        self.unsaved = self.left_out = False
         self.limit: float = DEFAULT_BUDGET
         """The site's own budget."""
 
@@ -121,22 +117,27 @@ class SiteWatch:
         return report
 
     async def _visit(self, frontier: PollFrontier, tap: Tap, *, paid: bool) -> Report:
-        ports = replace(self._shared.runner.ports(self._typed), memory=tap)
+        runner, report = self._shared.runner, Report(self.address)
         pays_for_all = self.scheduler.terms.pays_for_threads
-        if paid and pays_for_all:
-            ports = self._paying(ports)
-        visit = Visit({"site": self.address, **self._given}, ports, frontier, spider="watch")
+        arguments = {"site": self.address, **self._given}
         try:
-            await self._shared.runner.attend(visit, quiet=True)
+            async with runner.leased(self._typed or self.address) as leased:
+                tap.memory = leased.memory
+                ports = replace(leased, memory=tap)
+                if paid and pays_for_all:
+                    ports = self._paying(ports)
+                visit = Visit(arguments, ports, frontier, spider="watch")
+                report = visit.report
+                await runner.attend(visit, quiet=True)
         except CrawlError as error:
-            visit.report.outcome, visit.report.message = error.outcome, str(error)
+            report.outcome, report.message = error.outcome, str(error)
         except Exception:
             logger.exception("%s: a fault in forumspider itself.", self.address)
-            visit.report.outcome, visit.report.message = None, "A fault in forumspider itself."
+            report.outcome, report.message = None, "A fault in forumspider itself."
         if paid and not pays_for_all:
-            for _ in range(max(visit.report.list_pages, 1) + len(frontier.rereads)):
+            for _ in range(max(report.list_pages, 1) + len(frontier.rereads)):
                 self._shared.agenda.pay(self.key, time.time())
-        return visit.report
+        return report
 
     def _paying(self, ports: Ports) -> Ports:
         async def fetch(route: Route) -> Document:

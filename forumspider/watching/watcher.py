@@ -8,6 +8,7 @@ from contextlib import suppress
 from weakref import WeakValueDictionary
 
 from forumspider.failures import CrawlError, Outcome
+from forumspider.fleet.admission import Admission
 from forumspider.scheduling.units import MINUTE
 from forumspider.visits.report import Report
 from forumspider.watching.site import Shared, SiteWatch
@@ -15,14 +16,13 @@ from forumspider.watching.site import Shared, SiteWatch
 logger = logging.getLogger(__name__)
 
 POLLS_AT_ONCE = 500
-CRAWLS_AT_ONCE = 16
-"""First visits are long, so they have places of their own and never hold up a poll."""
 
 
 class Watcher:
     """`admit` and `dismiss` may be called at any time while it runs."""
 
-    def __init__(self, shared: Shared) -> None:
+    def __init__(self, shared: Shared, crawls_at_once: int, *, for_one_site: bool) -> None:
+        self._for_one_site = for_one_site
         self._shared, self._agenda = shared, shared.agenda
         self.sites: dict[str, SiteWatch] = {}
         """By the key of the address under which each was admitted."""
@@ -30,24 +30,40 @@ class Watcher:
         self._polling: dict[SiteWatch, asyncio.Task[None]] = {}
         self._hosts = WeakValueDictionary[str, asyncio.Lock]()
         self._polls = asyncio.Semaphore(POLLS_AT_ONCE)
-        self._crawls = asyncio.Semaphore(CRAWLS_AT_ONCE)
+        # First visits are long, so they have places of their own and never hold up a poll.
+        self._crawls = Admission(crawls_at_once)
         self._changed = asyncio.Event()
+
+    @property
+    def has_one_task(self) -> bool:
+        """It was started for one address, and has no other to watch."""
+        return self._for_one_site and len(self.sites) <= 1
 
     def watches(self, site_id: str) -> bool:
         return site_id in self._by_id
 
-    async def admit(self, arguments: Mapping[str, str]) -> None:
+    async def admit(self, arguments: Mapping[str, str], typed: str | None) -> SiteWatch | None:
         """`arguments` are a crawl's and watch's own. A site that is watched already stays as is."""
-        site = SiteWatch(self._shared, arguments)
+        site = SiteWatch(self._shared, arguments, typed)
         await site.load()
         key, site_id = site.key, site.site_id
         if key in self.sites or site_id in self._by_id:
-            return
+            return None
         self.sites[key] = site
         if site_id:
             self._by_id[site_id] = site
         self._agenda.add(key, site.scheduler, time.time())
         self._changed.set()
+        return site
+
+    async def retire(self, site: SiteWatch) -> None:
+        """Dismiss it in good order, so that another worker can go on with it."""
+        polling = self._polling.get(site)
+        self.dismiss(site)
+        if polling:
+            await asyncio.wait([polling])
+        if site.unsaved:
+            await site.save()
 
     def dismiss(self, site: SiteWatch) -> None:
         """Stop polling it, at once. Its schedule is not saved."""
@@ -107,8 +123,9 @@ class Watcher:
         """An address that never worked ends a watch that has nothing else to do."""
         unknown = site.site_id is None
         mistaken = report.outcome is Outcome.BAD_ARGUMENT
-        if (unknown or (mistaken and site.crawls_next)) and len(self.sites) == 1:
+        if (unknown or (mistaken and site.crawls_next)) and self.has_one_task:
             raise CrawlError(report.outcome or Outcome.PARTIAL, report.message)
         if mistaken or (unknown and report.outcome is Outcome.NOT_A_FORUM):
             logger.warning("%s is left out of the watch.", site.address)
+            site.left_out = True
             self.dismiss(site)

@@ -29,7 +29,9 @@ class Wishes:
     @classmethod
     def parse(cls, arguments: Mapping[str, str]) -> "Wishes":
         budget, priority, longest = (str(arguments.get(name, "")).strip() for name in NAMES)
-        return cls(parse_budget("budget", budget), _priorities(priority), _span(longest))
+        return cls(
+            parse_budget("budget", budget), _priorities(priority), parse_span("longest", longest)
+        )
 
     def priorities(self, tree: BoardTree) -> dict[str, float]:
         """By board id. A sub-board has its parent's, unless it is named itself."""
@@ -64,12 +66,12 @@ def _priorities(value: str) -> dict[str, float]:
     return pairs
 
 
-def _span(value: str) -> float | None:
+def parse_span(name: str, value: str) -> float | None:
     if not value:
         return None
     match = _SPAN.fullmatch(value)
     if not match or not float(match[1]):
-        raise _bad(f"longest={value!r} is no span of time; give one such as 90m, 6h or 2d.")
+        raise _bad(f"{name}={value!r} is no span of time; give one such as 90m, 6h or 2d.")
     return float(match[1]) * _UNITS[match[2][0].lower()]
 
 

@@ -47,6 +47,19 @@ class MongoQueries:
             )
         return [Tally(board, state, why, **counts) for (board, state, why), counts in sums.items()]
 
+    def owed_threads(self) -> dict[str, int]:
+        threads, states = self._connection.database.threads, ["queued", "out_of_date", "failed"]
+        with self._connection.explained():
+            # Naming the sites lets the index on site and owed be used.
+            owed = {"site": {"$in": threads.distinct("site")}, "owed": True}
+            groups = threads.aggregate(
+                [
+                    {"$match": {**owed, "state": {"$in": states}}},
+                    {"$group": {"_id": "$site", "threads": {"$sum": 1}}},
+                ]
+            )
+            return {group["_id"]: group["threads"] for group in groups}
+
     def identity(self) -> str:
         return str(self._connection.meta()["id"])
 

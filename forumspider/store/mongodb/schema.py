@@ -19,6 +19,7 @@ INDEXES: dict[str, list[IndexModel]] = {
         IndexModel(["site", "owed", "id"]),
         IndexModel(["site", "keys"]),
         IndexModel(["site", "board_id"]),
+        IndexModel(["title", "site"]),
     ],
     "posts": [
         IndexModel(["site", "thread_id", "position"]),
@@ -29,6 +30,7 @@ INDEXES: dict[str, list[IndexModel]] = {
     ],
     "runs": [IndexModel(["site", "started_at"])],
     "forgotten": [IndexModel("scope")],
+    "notes": [IndexModel("kind")],
     "overflow": [IndexModel("site")],
     "search": [IndexModel(["words", "change"])],
 }
@@ -39,7 +41,7 @@ def _create_indexes(database: Database[Document]) -> None:
         database[name].create_indexes(indexes)
 
 
-MIGRATIONS: list[Callable[[Database[Document]], None]] = [_create_indexes]
+MIGRATIONS: list[Callable[[Database[Document]], None]] = [_create_indexes, _create_indexes]
 """From each format to the next. Each must bear being run twice. Only ever append to this list."""
 
 FORMAT = len(MIGRATIONS)

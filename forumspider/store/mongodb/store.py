@@ -1,5 +1,6 @@
 """Crawl state in MongoDB."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from forumspider.store import errors
@@ -9,6 +10,7 @@ from forumspider.store.mongodb.connection import Connection
 from forumspider.store.mongodb.documents import Documents, chunks, document_id
 from forumspider.store.mongodb.erasure import MongoErasure
 from forumspider.store.mongodb.leases import MongoLeases
+from forumspider.store.mongodb.notes import MongoNotes
 from forumspider.store.mongodb.queries import MongoQueries
 from forumspider.store.mongodb.writing import Schedule, Write
 from forumspider.store.records import (
@@ -34,6 +36,7 @@ class MongoStore:
         self._forgotten = ForgottenCache(self._marks)
         self.location = self._connection.location
         self.leases = MongoLeases(self._connection)
+        self.notes = MongoNotes(self._connection)
         self.queries = MongoQueries(self._connection)
         self.erasure = MongoErasure(self._connection)
 
@@ -66,6 +69,12 @@ class MongoStore:
         ):
             yield from page
             after = page[-1].id
+
+    def sites_with_titles(self, titles: Sequence[str], at_least: int) -> list[str]:
+        query, only = {"title": {"$in": list(titles)}}, {"site": 1, "_id": 0}
+        found = self._connection.find("threads", query, projection=only)
+        counts = Counter(thread["site"] for thread in found)
+        return sorted(site_id for site_id, count in counts.items() if count >= at_least)
 
     def boards(self, site_id: str) -> list[BoardRecord]:
         return self._find(BoardRecord, "boards", {"site": site_id}, sort=_BY_ID)

@@ -49,6 +49,11 @@ class SqliteQueries:
             )
         ]
 
+    def owed_threads(self) -> dict[str, int]:
+        sql = """SELECT site_id, count(*) FROM threads INDEXED BY threads_tallied
+            WHERE state IN ('queued', 'out_of_date', 'failed') GROUP BY site_id"""
+        return dict(self._database.rows(sql))
+
     def identity(self) -> str:
         return str(self._database.rows("SELECT id FROM meta")[0][0])
 

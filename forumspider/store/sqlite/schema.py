@@ -43,6 +43,10 @@ MIGRATIONS: list[list[str]] = [
         """CREATE TABLE forgotten (
             scope TEXT, mark TEXT, PRIMARY KEY (scope, mark)) WITHOUT ROWID""",
     ],
+    [
+        "CREATE TABLE notes (kind TEXT, name TEXT, text TEXT NOT NULL, PRIMARY KEY (kind, name))",
+        "CREATE INDEX threads_titled ON threads (json_extract(data, '$.title'), site_id)",
+    ],
 ]
 """The statements that lead from each format to the next. Only ever append to this list."""
 

@@ -18,6 +18,7 @@ from forumspider.store.rows import by_key
 from forumspider.store.sqlite.database import ANY_OF, Database, listed
 from forumspider.store.sqlite.erasure import SqliteErasure
 from forumspider.store.sqlite.leases import SqliteLeases
+from forumspider.store.sqlite.notes import SqliteNotes
 from forumspider.store.sqlite.queries import SqliteQueries
 from forumspider.store.sqlite.writing import write_batches
 
@@ -31,6 +32,7 @@ class SqliteStore:
         self._select = self._database.records
         self._forgotten = ForgottenCache(self._marks)
         self.leases = SqliteLeases(self._database)
+        self.notes = SqliteNotes(self._database)
         self.queries = SqliteQueries(self._database)
         self.erasure = SqliteErasure(self._database)
 
@@ -62,6 +64,11 @@ class SqliteStore:
         while page := self._select(SiteRecord, "sites WHERE id > ? ORDER BY id LIMIT 200", after):
             yield from page
             after = page[-1].id
+
+    def sites_with_titles(self, titles: Sequence[str], at_least: int) -> list[str]:
+        sql = f"""SELECT site_id FROM threads INDEXED BY threads_titled
+            WHERE json_extract(data, '$.title') {ANY_OF} GROUP BY site_id HAVING count(*) >= ?"""
+        return [site_id for (site_id,) in self._database.rows(sql, (listed(titles), at_least))]
 
     def boards(self, site_id: str) -> list[BoardRecord]:
         return self._select(BoardRecord, "boards WHERE site_id = ? ORDER BY id", site_id)

@@ -1,0 +1,1 @@
+"""From a checkout to workers on scrapyd nodes."""

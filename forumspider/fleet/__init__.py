@@ -1,0 +1,1 @@
+"""Many sites in a process, and many processes on one store."""
