@@ -12,9 +12,15 @@ def require(package: str, purpose: str, project: str | None = None) -> None:
     if find_spec(package) is not None:
         return
     package = project or package
+    raise CrawlError(
+        Outcome.BAD_ARGUMENT, f"{purpose} needs {package}: run `{install_command(package)}`."
+    )
+
+
+def install_command(*requirements: str) -> str:
     python = shlex.quote(sys.executable)
     # Environments made by uv or pipx have no pip of their own.
     install = (
         f"{python} -m pip install" if find_spec("pip") else f"uv pip install --python {python}"
     )
-    raise CrawlError(Outcome.BAD_ARGUMENT, f"{purpose} needs {package}: run `{install} {package}`.")
+    return f"{install} {shlex.join(requirements)}"

@@ -14,8 +14,8 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
 from scrapy.settings import BaseSettings
 
-from forumspider.console.drops import drops_in, drops_in_words
 from forumspider.access import SiteAccess
+from forumspider.console.drops import drops_in, drops_in_words
 from forumspider.console.log import calm_down
 from forumspider.console.progress import Progress
 from forumspider.console.summary import log_summary

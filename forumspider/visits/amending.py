@@ -15,7 +15,7 @@ from forumspider.visits.arrival import Arrival
 from forumspider.visits.ids import site_key
 from forumspider.visits.ledger import Ledger
 
-_SCOPE = ("boards", "since", "until")
+_SCOPE = ("boards", "topic", "since", "until")
 
 
 async def amend(ledger: Ledger, arrival: Arrival) -> None:
@@ -27,12 +27,16 @@ async def amend(ledger: Ledger, arrival: Arrival) -> None:
             await _recount(ledger)
         if arrival.relearned:
             await _rekey(ledger, reader)
+        if "topic" in changed & old.keys():
+            await _drop_topic(ledger)
         if changed.intersection(_SCOPE) & old.keys():
             await _widen(ledger)
         if "timezone" in changed and "timezone" not in old:
             await _give_zone(ledger, ZoneInfo(new["timezone"]))
         # Only the pages can tell how another profile reads them, or which times were the zone's.
         if "profile" in changed or "timezone" in changed & old.keys():
+            begin_sweep(ledger, required=True)
+        if "archive" in changed & new.keys():
             begin_sweep(ledger, required=True)
         site.edition += arrival.relearned or "timezone" in changed & old.keys()
     keys = [site_key(reader.home), *site.keys, site_key(arrival.address)]
@@ -90,6 +94,13 @@ async def _rekey(ledger: Ledger, reader: Reader) -> None:
             if thread.keys and (key := reader.thread_key(thread.url)):
                 thread.keys = [key, *thread.keys[1:]]
         await ledger.write(*threads)
+
+
+async def _drop_topic(ledger: Ledger) -> None:
+    async for threads in ledger.every_thread():
+        judged = (thread for thread in threads if thread.relevance is not None)
+        await ledger.write(*(replace(thread, relevance=None) for thread in judged))
+    ledger.site.focus = None
 
 
 async def _widen(ledger: Ledger) -> None:

@@ -71,7 +71,7 @@ class Backlog:
         failed_before = thread.failure not in (None, FELL_SHORT)
         no_news = thread.noticed != self._context.ledger.visit
         waits = failed_before and no_news and not self._context.frontier.retries
-        return waits or thread.id in self.failed
+        return waits or thread.id in self.failed or not self._context.frontier.admits(thread)
 
     async def next(self) -> Job:
         return (await self._queue.get())[2]

@@ -155,9 +155,23 @@ class BoardCrawl:
                     thread.owed = thread.alias_of is None
                     self._backlog.add(Job(thread))
 
+    async def _take_up_shortlist(self) -> bool:
+        """True if there was one. Its threads may lead to others, for the next."""
+        await self._backlog.drained()
+        any_listed = False
+        async for keys in self._context.frontier.shortlist():
+            any_listed = True
+            await self._backlog.room()
+            self._context.fetcher.check()
+            async with self._backlog.looking_up(keys) as found:
+                for thread in found.values():
+                    self._backlog.add(Job(thread, untouched=self._is_untouched(thread)))
+        return any_listed
+
     async def _take_up_owed(self) -> None:
         """Threads that were held back, and what earlier visits left."""
-        await self._backlog.drained()
+        while await self._take_up_shortlist():
+            pass
         after = ""
         while True:
             await self._backlog.room()

@@ -1,6 +1,6 @@
 """Which boards and threads a visit takes up, and in what order."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from enum import Enum
 
 from forumspider.pages.records import Post
@@ -29,10 +29,26 @@ class Frontier:
     """Whether to try again the threads that failed on earlier visits. They stay owed if not."""
     rereads: Sequence[str] = ()
     """The keys of threads whose last page is to be read although their rows are unchanged."""
+    selective = False
+    """It passes over most threads, so the forum's counters do not tell the work ahead."""
 
     def opens(self, board: BoardRecord, word: Word) -> bool:
         """Asked at most once a visit. A changed board that is not opened stays owed."""
         return word is not Word.UNCHANGED
+
+    def leaves(self, board: BoardRecord | None, rows: int) -> str | None:
+        """Why a list is not to be read beyond so many rows. No board means a start page."""
+        return None
+
+    def admits(self, thread: ThreadRecord) -> bool:
+        """Whether an owed thread may be taken up yet. If not, it waits in the store."""
+        return True
+
+    async def shortlist(self) -> AsyncIterator[Sequence[str]]:
+        """Once the lists are read: the keys of owed threads that it now admits, best first."""
+        batches: Sequence[Sequence[str]] = ()
+        for keys in batches:
+            yield keys
 
     def skips(self, thread: ThreadRecord, board: BoardRecord | None) -> str | None:
         """Why the thread is not to be fetched, as a short phrase. Asked just before it would be."""

@@ -30,7 +30,7 @@ class ListPass:
         self.sightings: list[Sighting] = []
         """The current page's rows, but for those that an earlier page showed."""
         self.order = Order()
-        self.pages = 0
+        self.pages = self.rows = 0
         self._newest: Moment | None = None
         self._board_times: set[Moment] = set()
         self.noticed = 0
@@ -133,6 +133,7 @@ class ListPass:
             self._size = max(self._size, len(self.sightings))
         self.page, self.previous, self.route = page, self.route, route
         self.pages += 1
+        self.rows += len(self.sightings)
 
 
 def _keys(page: Page) -> set[int]:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from forumspider.failures import PageError
 from forumspider.pages.moment import Moment
 from forumspider.routes import Route
-from forumspider.store.records import ListState
+from forumspider.store.records import BoardRecord, ListState
 from forumspider.visits.changes import is_later
 from forumspider.visits.context import Context
 from forumspider.visits.list_pass import NO_ROWS, Absorb, ListPass
@@ -31,14 +31,16 @@ class ListWalk:
         state: ListState,
         absorb: Absorb,
         save: Callable[[ListState], None],
+        board: BoardRecord | None = None,
     ) -> None:
         self._context, self._first, self._absorb, self._save = context, first, absorb, save
         if state.settled < context.sweep:
             state = (
                 replace(state, settled=0) if state.resume_visit >= context.sweep else ListState()
             )
-        self._state = state
+        self._state, self._board = state, board
         self._cut = False
+        self._left: str | None = None
         self._floor: Moment | None = None
         self.first_time = not state.settled
         self.main = ListPass(context, first, absorb)
@@ -55,7 +57,11 @@ class ListWalk:
                 self.caught_up = main.ends_unchanged(state.settled)
                 self._cut = state.cut if self.caught_up else main.ends_before_span()
                 if self.caught_up or self._cut:
+                    self._left = state.left if self.caught_up else None
                     return
+            if main.page.next and (why := self._context.frontier.leaves(self._board, main.rows)):
+                self._cut, self._left = True, why
+                return
             if state.resume and main.ends_unchanged(state.resume_visit):
                 await main.jump(state.resume, state.resume_visit)
                 state = replace(state, resume=None)
@@ -73,6 +79,8 @@ class ListWalk:
         """
         main, vouched = self.main, vouched and self.first_time
         if main.pages < 2 or not main.page.threads or (vouched and not main.shifted):
+            return
+        if self._left and not self.caught_up:
             return
         for _ in range(_SECOND_LOOKS):
             again = ListPass(self._context, self._first, self._absorb)
@@ -94,7 +102,7 @@ class ListWalk:
         main, visit = self.main, self._context.ledger.visit
         moved_on = self.first_time or main.pages > 1
         settled = visit if moved_on else max(self._state.settled, main.noticed)
-        return replace(self._learned(), settled=settled, cut=self._cut)
+        return replace(self._learned(), settled=settled, cut=self._cut, left=self._left)
 
     def _may_stop(self, expected: Moment | None) -> bool:
         state, main = self._state, self.main
@@ -113,6 +121,7 @@ class ListWalk:
             first_ordinary_page=max(order.first_ordinary_page, state.first_ordinary_page),
             floor=state.floor if state.floor and same_floor else self._floor,
             cut=state.cut,
+            left=state.left,
         )
 
     def _wants_more(self, again: ListPass, pages: float) -> bool:

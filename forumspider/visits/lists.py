@@ -6,7 +6,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from forumspider.failures import PageError
+from forumspider.failures import Dropped, PageError
 from forumspider.pages.document import Document
 from forumspider.pages.records import Listing, Page, ThreadRow
 from forumspider.routes import Route
@@ -83,6 +83,8 @@ class ListUpdater:
             more = await walk.open()
             while more and not walk.page.threads:
                 more = await walk.turn()
+        except Dropped:
+            pass
         except PageError as error:
             self._context.report.failed.append(Miss(error.url, error.reason))
 
@@ -143,7 +145,8 @@ class ListUpdater:
         self, board: BoardRecord, state: ListState, row: tuple[Listing, datetime] | None
     ) -> None:
         """Its threads are owed in the store by now, so the board no longer need be."""
-        self._tree.update(board, paging=state, owed=False, failure=None, skipped=None, strikes=0)
+        self._tree.update(board, paging=state, owed=False, failure=None, strikes=0)
+        self._tree.update(board, skipped=state.left)
         if row and not board_is_unchanged(board.read, row[0], board.read_at):
             self._tree.update(board, read=row[0], read_at=row[1])
         await self._ledger.write()
@@ -151,6 +154,10 @@ class ListUpdater:
         self._context.report.boards_read.append(board.id)
 
     async def fail(self, board: BoardRecord, error: PageError) -> None:
+        if isinstance(error, Dropped):
+            self._tree.update(board, owed=False, skipped=error.reason)
+            await self._ledger.write()
+            return
         named = board.id in self._survey.named
         strikes = 0 if named else board.strikes + 1
         self._tree.update(board, owed=True, failure=error.reason, strikes=strikes)
@@ -166,7 +173,7 @@ class ListUpdater:
             self._tree.update(board, paging=state, owed=True)
 
         absorb = partial(self._absorb, board)
-        return ListWalk(self._context, board.route, board.paging, absorb, save)
+        return ListWalk(self._context, board.route, board.paging, absorb, save, board)
 
     async def _confirm_end(self, first: Route, blank: PageError) -> None:
         """A wall would stand before the first page too."""

@@ -19,7 +19,8 @@ def estimate(context: Context, in_hand: int) -> None:
     posts = max(posts, sum(board.posts for board in boards))
     done = report.threads if context.sweep else sum(board.threads_read for board in boards)
     # How many threads lie within a span shows only as their lists are read.
-    left = in_hand if context.span.bounded else max(in_hand, threads - done)
+    unknown = context.span.bounded or context.frontier.selective
+    left = in_hand if unknown else max(in_hand, threads - done)
     size = context.ledger.site.page_size or _USUAL_POSTS_A_PAGE
     pages_each = 1 + max(0, posts / max(threads, 1) - 2) / size
     lists = (left - in_hand) / _USUAL_ROWS_A_PAGE + sum(board.owed for board in boards)

@@ -39,6 +39,8 @@ class Report:
     changed_posts: int = 0
     deleted_posts: int = 0
     undated_posts: int = 0
+    files: int = 0
+    """Saved in the archive."""
     failed: list[Miss] = field(default_factory=list)
     """Pages that are still owed."""
     short: list[Miss] = field(default_factory=list)

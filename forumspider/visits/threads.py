@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from forumspider.failures import PageError
+from forumspider.failures import Dropped, PageError
 from forumspider.pages.document import Document
 from forumspider.pages.records import Listing, Page, ThreadRow
 from forumspider.store.records import ListState, ThreadRecord
@@ -38,6 +38,10 @@ class ThreadUpdater:
         try:
             if reading := await self._read(job):
                 await self._close(thread, await self._checked(thread, reading))
+        except Dropped as drop:
+            thread.owed, thread.skipped = False, drop.reason
+            self._backlog.failed.add(thread.id)
+            await self._ledger.write(thread)
         except PageError as error:
             await self._fail(job, error)
 

@@ -1,0 +1,1 @@
+"""The focused crawl: what a topic means, and which boards and threads are about it."""
