@@ -15,7 +15,10 @@ from forumspider.browser.memory import Rendering
 from forumspider.failures import CrawlError, Outcome, PageError
 from forumspider.fetching.answers import WallError
 from forumspider.fetching.fetcher import Fetcher
+from forumspider.fetching.guest import request_for
+from forumspider.filtering.lead import Lead
 from forumspider.logins.guests import WallWatch
+from forumspider.middlewares.url_filter import screen
 from forumspider.opening import Opening
 from forumspider.pages.document import Document
 from forumspider.routes import Route
@@ -120,6 +123,8 @@ class SiteAccess:
     async def _render(self, route: Route) -> Document:
         from forumspider.browser.renderer import Renderer
 
+        if isinstance(route, Lead):
+            screen(self._crawler, request_for(route, self._fetcher.guest))
         assert self._choice is not None
         memory = self._choice.memory
         # Tabs of an earlier session hold its storage, so a new one gets new tabs.

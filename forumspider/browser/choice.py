@@ -10,6 +10,7 @@ from forumspider.browser.frames import frame_urls, with_frames
 from forumspider.browser.memory import KINDS, PageKind, Rendering
 from forumspider.browser.signs import has_script_pager, has_scripts, needs_scripts
 from forumspider.failures import CrawlError, Outcome, PageError
+from forumspider.filtering.lead import is_guess
 from forumspider.opening import Opening
 from forumspider.pages.document import Document, Fetch
 from forumspider.pages.records import Page
@@ -41,7 +42,7 @@ class Choice:
             document = await self._render(route)
         else:
             document = await self._fetch_plain(route)
-            if self._doubts and self._may_switch(kind):
+            if self._doubts and self._may_switch(kind) and not is_guess(route):
                 document = await self._second_look(route, document) or document
         if self._met is not None:
             self._met.append(document)

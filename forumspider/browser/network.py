@@ -67,7 +67,7 @@ async def download(
             name: value for name, value in headers.items() if not name.startswith(_NOT_PASSED)
         },
     )
-    request.meta.update(on_sent=on_sent, is_resource=not is_page)
+    request.meta.update(on_sent=on_sent, is_resource=not is_page, from_browser=True)
     if method != "GET":
         request.meta["handle_httpstatus_list"] = [307, 308]
     try:

@@ -9,6 +9,7 @@ from urllib.parse import quote, quote_plus, urlsplit
 
 from forumspider.console.text import keep_secret
 from forumspider.failures import CrawlError, Outcome, PageError
+from forumspider.filtering.lead import is_guess
 from forumspider.logins import signs
 from forumspider.logins.cookie_file import read_cookies
 from forumspider.logins.jar import private_jar
@@ -52,6 +53,8 @@ class Session:
         self, route: Route, fetch: Fetch, as_guest: Fetch, log_in: Callable[[], Awaitable[None]]
     ) -> Document:
         await self._begin(0, log_in)
+        if is_guess(route):
+            return await fetch(route)  # It may well lead to a login form.
         edition = self.edition
         if document := await self._as_member(route, fetch, as_guest):
             return document

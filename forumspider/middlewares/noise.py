@@ -17,8 +17,14 @@ class NoiseMiddleware(UrlFilter):
             kind = route.sieve.noise(route, request.url)
         else:
             kind = plain_noise(request.url)
-            # The user may name any page, and a redirect to the login form is worth knowing of.
-            if kind != ACTION and (is_redirected(request) or not guest_of(request).answered):
+            if kind and kind != ACTION and _may_be_anywhere(request):
                 return
         if kind:
             self.drop(request, route, kind)
+
+
+def _may_be_anywhere(request: Request) -> bool:
+    """The user's address, a redirect to the login form, a browser that logs in, or a file."""
+    if is_redirected(request) or not guest_of(request).answered:
+        return True
+    return bool(request.meta.get("from_browser") or request.meta.get("is_resource"))

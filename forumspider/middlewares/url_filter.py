@@ -41,6 +41,13 @@ class UrlFilter:
         raise Dropped(route.url, f"{self.name}: {reason}", is_redirected(request), same_as)
 
 
+def screen(crawler: Crawler, request: Request) -> None:
+    """For a page that is to be fetched by other means. Raises Dropped."""
+    for middleware in crawler.engine.downloader.middleware.middlewares:
+        if isinstance(middleware, UrlFilter):
+            middleware.process_request(request)
+
+
 def is_redirected(request: Request) -> bool:
     return "redirect_urls" in request.meta
 

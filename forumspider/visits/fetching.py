@@ -79,7 +79,7 @@ class Fetcher:
                 document = await self._fetch(route)
             except PageError as error:
                 self._report.pages += not isinstance(error, Dropped) or error.redirected
-                if self.archive and is_missing(error):
+                if self.archive and is_missing(error) and not isinstance(error, Dropped):
                     self.archive.note_missing(route)
                 raise
             self._report.pages += 1

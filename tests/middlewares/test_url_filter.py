@@ -6,7 +6,7 @@ from itertools import count
 
 import pytest
 
-from tests.support.forum import Response, Server, Site, differences
+from tests.support.forum import Response, Server, Site, differences, generate
 from tests.support.overgrown import Overgrown, SlugsOnly, plain_page, small_forum
 
 LIMIT = {"CLOSESPIDER_PAGECOUNT": 1500}
@@ -65,6 +65,24 @@ def test_no_crawl_follows_a_link_that_changes_something(crawler, filters):
     asked = {request.target for request in server.pages}
     assert "/go" in asked and not asked & {*ACTIONS, "/x/3", "/logout", "/logout/"}
     assert "noise/action" in drops(result) and not differences(site, result.records)
+
+
+@pytest.mark.parametrize("render", ["never", "always"])
+def test_a_member_walks_past_login_forms_and_changes_nothing(crawler, render):
+    links = "".join(f'<a href="{href}">{label}</a>' for href, label in ACTIONS.items())
+    form = plain_page(text='<form><input type="password"></form>')
+    forum = generate(0, boards=2, depth=1, threads=6, replies=(1, 2))
+    site = Overgrown(forum, lambda _: f'{links}<a href="/staff">x</a>', {"/staff": form}.get)
+    cookies = crawler.folder / "cookies.txt"
+    cookies.write_text("# Netscape HTTP Cookie File\n127.0.0.1\tFALSE\t/\tFALSE\t0\tsid\tabc\n")
+    settings = {"FORUM_RENDER": render, "DEPTH_LIMIT": 2}
+    with Server(site) as server:
+        result = crawler.crawl(
+            server.url, spider="breadth_first", filters="on", cookies=cookies, settings=settings
+        )
+    asked = {request.target for request in server.pages}
+    assert result.code == 0 and not differences(site, result.records, fields=())
+    assert "/staff" in asked and not asked & ACTIONS.keys()
 
 
 def test_a_fresh_session_id_under_any_name_does_not_multiply_the_site(crawler):

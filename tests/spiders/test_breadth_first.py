@@ -136,6 +136,23 @@ def test_an_interrupted_walk_keeps_what_it_has(crawler):
     assert result.code == 3 and not differences(site, result.records)
 
 
+def test_it_can_keep_an_archive(crawler):
+    site = Site(small_forum())
+    with Server(site) as server:
+        result = walk(crawler, server, filters="on", archive=crawler.folder / "archive")
+    assert result.code == 0 and not differences(site, result.records)
+    assert list(crawler.folder.glob("archive/**/*.warc*"))
+
+
+def test_any_page_of_the_forum_is_a_start_for_all_of_it(crawler):
+    site = Site(small_forum())
+    with Server(site) as server:
+        address = server.url_of("board", site.forum.top[0]).removeprefix("http://")
+        result = crawler.crawl(address, spider="breadth_first", filters="on")
+    assert result.code == 0 and not differences(site, result.records)
+    assert "covers only" not in result.output
+
+
 def test_a_forum_that_is_read_by_its_api(crawler):
     site = Discourse(small_forum())
     with Server(site) as server:
