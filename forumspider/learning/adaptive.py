@@ -41,6 +41,9 @@ class AdaptiveReader:
 
     def read_list(self, document: Document) -> Page:
         page, links = self._reader.list_and_links(document)
+        if page.key and not page.threads and (pattern := self._other_shape(document)):
+            self._adopt(replace(self.profile, thread_id=(*self.profile.thread_id, pattern)))
+            page, links = self._reader.list_and_links(document)
         strays = self._stray_kinds(document, page, links) - set(self.profile.not_rows)
         if strays and len(self.profile.threads) + len(self.profile.boards) < 2 * _MAX_RULES:
             from forumspider.learning.relearning import relearn_lists
@@ -78,6 +81,24 @@ class AdaptiveReader:
         if rules:
             self._adopt(replace(self.profile, posts=(*self.profile.posts, *rules)))
         return bool(rules)
+
+    def _other_shape(self, document: Document) -> str | None:
+        """A board's rows may have the known markup and counts, but URLs of a shape of their own."""
+        identity, urls = self._reader.identity, []
+        for rule in self.profile.threads:
+            for record in fields.records(document, rule.row, rule.span):
+                anchor = fields.first(record, rule.link)
+                url = identity.link(document, anchor.attrs.get("href")) if anchor else None
+                is_counted = fields.count(record, rule.posts) is not None
+                if url and is_counted and not identity.board_key(url):
+                    urls.append(url)
+        if len(urls) < 2 or len(self.profile.thread_id) >= _MAX_RULES:
+            return None
+        from forumspider.learning.lists import names_members
+        from forumspider.learning.url_patterns import identity_pattern, is_vague
+
+        pattern = identity_pattern(urls, document.url)
+        return None if pattern is None or is_vague(pattern) or names_members(urls) else pattern
 
     def _stray_kinds(self, document: Document, page: Page, links: list[LexborNode]) -> set[str]:
         """The markup of links to boards or threads that the page's rows do not account for."""

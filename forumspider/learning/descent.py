@@ -53,7 +53,11 @@ class Descent:
                 self.threads.append((view, found))
                 return True
             is_below = not child.is_thread and depth < _MAX_DEPTH
+            known = len(self.threads)
             if is_below and await self.explore(child, depth + 1) and not is_boards:
+                if _leads_to_its_like(found, self.threads[known:]):
+                    self.threads[known:] = [(view, found)]
+                    return True
                 self.boards.insert(0, (view, found))
                 is_boards = True
         if not is_boards:
@@ -66,6 +70,11 @@ class Descent:
 
     def _is_board_row(self, found: LinkList) -> bool:
         return found.fits([known.board_pattern for _, known in self.boards])
+
+
+def _leads_to_its_like(found: LinkList, below: list[tuple[View, LinkList]]) -> bool:
+    """Threads were reached by links of the list's own shape, so its pages are threads as well."""
+    return bool(below) and all(found.fits([other.pattern]) for _, other in below)
 
 
 def _is_worth_following(found: LinkList, is_needed: bool) -> bool:

@@ -16,9 +16,13 @@ NOT_BODY = _words(
     r"signature|\bsig\b|[-_]sig\b|profile|user(?!content)|author|poster|title|subject|meta\b"
     r"|footer|head|info|tooltip|excerpt|snippet|preview"
 )
-ASIDE = _words(r"sidebar|widget|related|similar|recommend|suggest|footer|trending|popular|latest")
+ASIDE = _words(
+    r"sidebar|widget|related|similar|recommend|suggest|footer|trending|popular|latest"
+    r"|dialog|cookie"
+)
 AUTHOR = _words(r"author|user-?_?name|nick|poster|creator|pseudo|member|user|name")
 NAME = _words(r"author|user-?_?name|nick")
+RANK = _words(r"(?:\w+\.? )?(?:member|moderator|administrator|participant|profile|newbie)")
 NOT_AUTHOR = _words(
     r"rank|title|group|role|badge|status|location|from|count|signature|subject|level|edit|quot"
     r"|like|react|thank|flair|tag|categor"
@@ -51,7 +55,7 @@ SITE_PAGE = _words(
 FRONT_PAGE = _words(r"(?:index|default|forum|home)\.\w{2,4}\??$")
 TRAIL_MARK = _words(r"[»›>→/|·]|::")
 CONTENT_URL = _words(
-    r"thread|(?<!sub)topic|discussion|categor|/[tc]/|forum(?:display|s?/[^/]*\d|\.php\?f)"
+    r"thread|(?<!sub)topic|discussion|categor|/[tc]/|forum(?:display|s?/(?:\w+/)?[^/]*\d|\.php\?f)"
 )
 _TITLE_WORDS = re.compile(r"[^/?&=]*(?:-[^/?&=-]+){2,}")
 

@@ -187,7 +187,6 @@ def _precedence(found: LinkList, lists: list[LinkList]) -> float:
     first = found.entries[0]
     follows = any(
         other is not found
-        and other.pattern != found.pattern
         and other.appeal > 0.3
         and len(other.entries) >= 0.9 * len(found.entries)
         and any(

@@ -9,7 +9,7 @@ from forumspider.learning.outline import HEADINGS, INLINE, Node, Outline
 from forumspider.learning.post_author import Clues, choose_author
 from forumspider.learning.posts import PostTable, is_aside
 from forumspider.learning.slots import Table
-from forumspider.learning.time_slots import choose_time
+from forumspider.learning.time_slots import choose_time, moments
 
 _BODIES, _FRAMES, _MAX_TRIMMINGS = 4, 3, 350
 _NEVER = HEADINGS | {"a", "body", "button", "form", "label", "li", "p", "pre", "code", "ul", "ol"}
@@ -45,6 +45,24 @@ def lone_post(
     return best
 
 
+def namesake(post: PostTable, clues: Clues) -> PostTable | None:
+    """The one other post whose body has the same name: an only reply, or what that answers."""
+    outline, body = post.outlines[0], post.body.first
+    twins = [
+        n for n in outline.nodes if n.size and n.marks[:1] == body.marks[:1] and n.tag == body.tag
+    ]
+    if not body.marks or len(twins) != 2:
+        return None
+    twin, frame = twins[twins[0] is body], post.table.records[0][0]
+    other = _framed(
+        outline, twin, frame.order if twin.order < frame.order else len(outline.nodes), clues
+    )
+    if other is None or other.author is None or other.time is None or is_aside(twin):
+        return None
+    is_apart = post.time is not None and other.time.first is not post.time.first
+    return other if is_apart and not frame.holds(twin) else None
+
+
 def _body_score(node: Node, heading: Node | None, reply_body: Node | None) -> float:
     words = node.words or (node.parent.words if node.parent else "")
     like_replies = bool(reply_body and node.marks and set(node.marks) & set(reply_body.marks[:2]))
@@ -66,7 +84,7 @@ def _body_score(node: Node, heading: Node | None, reply_body: Node | None) -> fl
 
 def _framed(outline: Outline, body: Node, end: int, clues: Clues) -> PostTable | None:
     """The smallest frame around the body that also has a time and an author."""
-    fallback, tried = None, 0
+    fallback, tried, seen = None, 0, (0, 0)
     for frame in (body, *body.ancestors()):
         around = (
             outline.nodes[frame.order : body.order]
@@ -78,14 +96,25 @@ def _framed(outline: Outline, body: Node, end: int, clues: Clues) -> PostTable |
             continue
         if frame.parent and frame.parent.size == frame.size and not frame.marks:
             continue
-        tried += 1
+        # A frame that adds neither a date nor a link can tell nothing new.
+        if (signs := (frame.dates, frame.linked)) == seen:
+            continue
+        tried, seen = tried + 1, signs
         if table := _signed(outline, frame, body, end, clues):
             distance = 1 / (1 + len(around) / 400)
             table.score = distance * (min(table.author.score / 7, 1) if table.author else 0.25)
-            if table.author and table.author.score >= 6:
+            # A frame that is too small may hold only the day on which the author joined.
+            is_exact = _tells_the_hour(table)
+            table.score *= 1 if is_exact else 0.8
+            if table.author and table.author.score >= 6 and is_exact:
                 return table
             fallback = fallback if fallback and fallback.score >= table.score else table
     return fallback
+
+
+def _tells_the_hour(post: PostTable) -> bool:
+    read = moments(post.time, post.outlines[0].dates) if post.time else {}
+    return any(moment.precision <= 60 or moment.relative for moment in read.values())
 
 
 def _signed(outline: Outline, frame: Node, body: Node, end: int, clues: Clues) -> PostTable | None:

@@ -37,9 +37,9 @@ def around_namesakes(outline: Outline) -> Iterator[list[Record]]:
     """Records found from the inside: a question and its answers may share only a body."""
     bodies: defaultdict[tuple[str, tuple[str, ...]], list[Node]] = defaultdict(list)
     for node in outline.nodes:
-        if node.flow > 20 and node.marks and node.tag in ("div", "article", "section", "td"):
+        if node.flow and node.marks and node.tag in ("div", "article", "section", "td"):
             bodies[node.tag, node.marks[:1]].append(node)
-    for frames in bodies.values():
+    for frames in (nodes for nodes in bodies.values() if any(node.flow > 20 for node in nodes)):
         while len(frames) > 1 and not all(frame.dates for frame in frames):
             parents = [frame.parent for frame in frames if frame.parent]
             is_apart = len({parent.order for parent in parents}) == len(frames)

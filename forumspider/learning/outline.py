@@ -59,6 +59,7 @@ _PLAIN_CLASS = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
 _NUMBERED_CLASS = re.compile(r"^[a-z]{3,}\d{3,}$|(?<!col)(?<!-..)[-_]\d+$|[-_]\d\d+[-_]")
 _ID = re.compile(r"([A-Za-z_:.-]*)(.*)", re.DOTALL)
 _MAX_DEPTH, _DATE_LENGTH, _OWN_TEXT, _FEATURE_BITS = 150, 110, 400, 768
+_SENTENCE = re.compile(r"(?:\w+\W+){5}\w+[.!?](?: |$)|\w{5}[。！？]")
 _MAX_ELEMENTS = 40_000
 """The start of a larger page is sample enough. Applying a profile has no such bound."""
 
@@ -200,7 +201,9 @@ class Outline:
     def _measure(self) -> None:
         find = self.dates.find
         for node, text in self._texts:
-            if find(text):
+            # A short post may mention a date, but in a sentence.
+            span = find(text)
+            if span and not _SENTENCE.search(text[: span[0]] + text[span[1] :]):
                 node.dated = True
             else:
                 node.flow += len(text)

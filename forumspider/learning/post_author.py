@@ -134,6 +134,7 @@ def _author_score(
         + 1.0 * bool(hints.AUTHOR.search(own_words))
         + 0.5 * bool(hints.AUTHOR.search(words))
         + 0.5 * any(s.tag in HEADINGS or s.tag in ("b", "strong") for s in list(slot.lineage())[:3])
+        - 2.0 * share(hints.RANK.fullmatch(name) for name in names.values())
         - 2.0 * bool(hints.NOT_AUTHOR.search(own_words))
         - 5.0 * share(_acts(link, names[n]) for n, link in links.items())
         - 2.0 * share(name.count(" ") > 3 for name in names.values())
@@ -170,7 +171,11 @@ def _may_name_member(link: str, name: str) -> bool:
 def _detail(link: str) -> str:
     """The link without the word for its kind: "Members" leads to /members, Ann to /members/ann."""
     target = target_of(link) if "//" in link[:8] else link
-    return re.sub(r"^[./?]*[\w-]+|[\w-]+\.(?:php|aspx?)", "", unquote(target).lower())
+    return re.sub(
+        r"^[./?]*[\w-]+|[\w-]+\.(?:php|aspx?)|\b(?:action|do|mode?)=\w+",
+        "",
+        unquote(target).lower(),
+    )
 
 
 def _is_about_post(link: str, record: Node) -> bool:

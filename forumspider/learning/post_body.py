@@ -93,7 +93,12 @@ def _novel_prose(slot: Slot) -> float:
     repeats = Counter(texts.values())
     prose = 0.0
     for number, found in words.items():
-        novel = sum(spread[word] < common for word in found) / len(found) if found else 0.1
+        novel = (
+            sum(spread[word] < common and (len(word) > 1 or not word.isascii()) for word in found)
+            / len(found)
+            if found
+            else 0.1
+        )
         prose += sqrt(slot.nodes[number].flow) * novel / repeats[texts[number]]
     return prose
 

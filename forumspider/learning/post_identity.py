@@ -23,13 +23,16 @@ class PostId:
     values: dict[int, str]
 
 
-def choose_id(table: Table, author: Author | None) -> PostId | None:
+def choose_id(table: Table, author: Author | None, pages: int) -> PostId | None:
     """The value that differs in every record, and that most attributes and links agree on."""
+    # Each page's opening post may have none, and neither has an advert in a post's frame.
+    enough = max(len(table.records) - pages - (len(table.records) > 5), 3, len(table.records) // 2)
+    enough = min(enough, len(table.records))
     votes: defaultdict[tuple[str, ...], list[PostId]] = defaultdict(list)
     for slot in table.slots:
-        if _is_in_every_post(slot) and not (author and _is_about_member(slot, author)):
-            for found in _id_candidates(slot):
-                if len(set(found.values.values())) == len(slot.nodes):
+        if len(slot.nodes) >= enough and not (author and _is_about_member(slot, author)):
+            for found in _id_candidates(slot, enough):
+                if len(set(found.values.values())) == len(found.values):
                     votes[tuple(found.values[n] for n in sorted(found.values))].append(found)
 
     def weight(values: tuple[str, ...]) -> float:
@@ -38,8 +41,7 @@ def choose_id(table: Table, author: Author | None) -> PostId | None:
         numbers = [int(value) for value in values if value.isdecimal()]
         return (
             min(len(found), 4)
-            + 4 * (len(values) == len(table.records))
-            - 4
+            - 3 * (len(values) < len(table.records))
             + 2 * any(candidate.slot.depth == 0 for candidate in found)
             + 2 * rising(list(map(float, numbers)))
             - 2 * _is_consecutive(values)
@@ -50,11 +52,6 @@ def choose_id(table: Table, author: Author | None) -> PostId | None:
     if best is None or weight(best) < 0:
         return None
     return min(votes[best], key=lambda found: (found.attribute == "href", found.slot.depth))
-
-
-def _is_in_every_post(slot: Slot) -> bool:
-    """An advert in a post's frame is no post."""
-    return len(slot.table.records) - len(slot.nodes) <= (len(slot.nodes) > 5) and 0 in slot.nodes
 
 
 def _is_about_member(slot: Slot, author: Author) -> bool:
@@ -70,8 +67,9 @@ def _is_consecutive(values: tuple[str, ...]) -> bool:
     return sum(int(b) == int(a) + 1 for a, b in pairwise(values)) >= 0.8 * (len(values) - 1)
 
 
-def _id_candidates(slot: Slot) -> Iterator[PostId]:
-    for attribute, sample in slot.first.attributes.items():
+def _id_candidates(slot: Slot, enough: int) -> Iterator[PostId]:
+    fullest = max(slot.nodes.values(), key=lambda node: len(node.attributes))
+    for attribute, sample in fullest.attributes.items():
         if not sample or len(sample) > 300 or hints.AUTHOR.search(attribute.removeprefix("name")):
             continue
         if attribute == "href" or (attribute == "class" and not slot.depth):
@@ -89,7 +87,7 @@ def _id_candidates(slot: Slot) -> Iterator[PostId]:
                 n: search(node.attributes.get(attribute) or "") for n, node in slot.nodes.items()
             }
             values = {number: match[1][:40] for number, match in matches.items() if match}
-            if len(values) == len(matches):
+            if len(values) >= enough:
                 yield PostId(slot, attribute, pattern, values)
                 if attribute != "href" and len(set(values.values())) == len(values):
                     break
@@ -99,7 +97,7 @@ def choose_permalink(table: Table, post_id: PostId | None, time: Slot | None) ->
     best: tuple[float, Slot] | None = None
     for slot in table.slots:
         href = slot.first.href
-        if not href or slot.support < 0.9 or href.startswith("javascript"):
+        if not href or slot.support < 0.7 or href.startswith("javascript"):
             continue
         if len({node.href for node in slot.nodes.values()}) < len(slot.nodes):
             continue

@@ -43,7 +43,11 @@ class PostTable:
             return field_selector(slot, record) if slot else None
 
         # An opening post may go by its thread's number, which a reply could share.
-        post_id = choose_id(table, author) if len(table.records) > 1 and not opening else None
+        post_id = (
+            choose_id(table, author, len(self.outlines))
+            if len(table.records) > 1 and not opening
+            else None
+        )
         removed = list(post_body.not_the_authors(body, self.time, name))
         quote = post_body.quote_selector(list(body.nodes.values()))
         remove = tuple(field_selector(slot, record) for slot in removed)
@@ -172,7 +176,7 @@ def is_aside(node: Node) -> bool:
     *boxes, page = [node, *node.ancestors()]
     return any(
         box.size < 0.85 * page.size
-        if box.tag in ("aside", "footer")
+        if box.tag in ("aside", "footer", "dialog") or "modal" in box.words
         else 2 * box.size < page.size and bool(box.marks and hints.ASIDE.search(box.words))
         for box in boxes
     )

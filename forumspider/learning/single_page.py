@@ -6,12 +6,14 @@ from msgspec.structs import replace
 
 from forumspider.learning.headings import main_heading, title_selector
 from forumspider.learning.lists import LinkList
+from forumspider.learning.mining import ALIKE
 from forumspider.learning.row_fields import RowFields
 from forumspider.learning.time_format import time_format
+from forumspider.learning.url_patterns import compiled
 from forumspider.learning.view import View, lists_boards
 from forumspider.pages.document import Document
 from forumspider.pages.profile import Profile
-from forumspider.urls import SessionIds, host_of
+from forumspider.urls import SessionIds, host_of, target_of
 from forumspider.urls.sessions import session_parameters
 
 
@@ -40,22 +42,30 @@ def _with_lists(profile: Profile, view: View) -> Profile:
     if not view.lists or view.lists[0].score < 0.5:
         return profile
     main = view.lists[0]
-    kinds: dict[str, bool] = {}
-    for found in view.lists[:6]:
-        if found is main or _belongs_beside(found, main):
-            is_boards = kinds.setdefault(
-                main.pattern if found.fits([main.pattern]) else found.pattern, lists_boards(found)
-            )
-            if is_boards or not kinds[main.pattern]:
+    is_index = lists_boards(main)
+    profile = with_list(profile, main, is_index)
+    for found in view.lists[1:6]:
+        if found.is_aside or found.appeal < 0.3 or not found.counters or found.is_vague:
+            continue
+        # Pinned threads and sub-boards get tables of their own, above the main one.
+        is_above = found.entries[0].anchor.order < main.entries[0].anchor.order
+        if found.fits([main.pattern]):
+            if found.entries[1:] or is_index or _is_like(found, main):
+                profile = with_list(profile, found, is_index)
+        elif found.entries[1:] or (is_above and found.times and not is_index):
+            is_boards = lists_boards(found) or (is_above and _fits_page(found))
+            if is_boards or (is_above and not is_index and found.times):
                 profile = with_list(profile, found, is_boards)
     return profile
 
 
-def _belongs_beside(found: LinkList, main: LinkList) -> bool:
-    """Pinned threads and sub-boards get tables of their own. Teasers state no counts."""
-    if found.is_aside or found.appeal < 0.3:
-        return False
-    return bool(found.counters and (found.times or found.pattern == main.pattern))
+def _is_like(found: LinkList, main: LinkList) -> bool:
+    return found.entries[0].row.likeness(main.entries[0].row) > ALIKE
+
+
+def _fits_page(found: LinkList) -> bool:
+    """A sub-board's URL has the same shape as its parent's."""
+    return bool(compiled(found.board_pattern).search(target_of(found.outline.document.url)))
 
 
 def with_list(

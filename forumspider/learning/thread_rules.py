@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from forumspider.learning.lone_post import lone_post
+from forumspider.learning.lone_post import lone_post, namesake
 from forumspider.learning.mining import Record
 from forumspider.learning.outline import Node, Outline
 from forumspider.learning.post_author import Clues
@@ -37,7 +37,10 @@ def posts_on(outline: Outline, clues: Clues) -> PageOfPosts:
         return _with_opening(outline, clues, best)
     lone = lone_post(outline, clues)
     if lone is not None and (best is None or _is_better(lone, best)):
-        return PageOfPosts([lone.rule(opening=True)], [lone])
+        if (other := namesake(lone, clues)) is None:
+            return PageOfPosts([lone.rule(opening=True)], [lone])
+        first, reply = sorted((lone, other), key=lambda post: post.body.first.order)
+        return PageOfPosts([reply.rule(), first.rule(opening=True)], [lone, other])
     if best is not None and best.author and best.time:
         return _with_opening(outline, clues, best)
     return PageOfPosts([best.rule()], [best]) if best else PageOfPosts([], [])
@@ -46,7 +49,10 @@ def posts_on(outline: Outline, clues: Clues) -> PageOfPosts:
 def _is_better(lone: PostTable, repeated: PostTable) -> bool:
     """A long opening post may outweigh its short replies, which are posts all the same."""
     is_signed = repeated.time and repeated.author and repeated.author.score >= 5
-    is_sound = is_signed and repeated.body.support == 1 and not is_aside(repeated.body.first)
+    has_words = any(node.flow > 20 for node in repeated.body.nodes.values())
+    is_sound = (
+        is_signed and has_words and repeated.body.support == 1 and not is_aside(repeated.body.first)
+    )
     records = repeated.table.records
     is_first = len(records) > 2 and any(part.holds(lone.body.first) for part in records[0])
     if is_first and repeated.time and repeated.author:

@@ -64,7 +64,10 @@ def compiled(pattern: str) -> re.Pattern[str]:
 def _candidates(target: str, here: str, nested: bool) -> Iterator[Candidate]:
     if "#" in target:
         # A route in the fragment names the page, whatever stands before it.
-        target = "/" + target.partition("#")[2].lstrip("!/")
+        route = "/" + target.split("#")[1].lstrip("!/")
+        for rank, pattern in _candidates(route, here, nested):
+            yield rank, pattern.replace(_IN_PATH, "(?=#).*?").replace("[/?=]", "[#/?=]")
+        return
     path, _, query = target.partition("?")
     if _NAMED_QUERY.match(query):
         yield from _in_query(path, query, here)

@@ -11,7 +11,7 @@ from forumspider.learning.post_author import Clues
 from forumspider.learning.posts import PostTable
 from forumspider.learning.thread_rules import PageOfPosts, posts_on
 from forumspider.learning.time_slots import rising
-from forumspider.learning.url_patterns import compiled
+from forumspider.learning.url_patterns import compiled, is_vague
 from forumspider.pages.document import Document
 from forumspider.urls import SessionIds, target_of
 
@@ -69,7 +69,8 @@ class View:
 def _is_conversation(posts: PostTable) -> bool:
     """Beyond doubt, which saves looking for lists."""
     is_signed = posts.time and ((posts.author and posts.author.score >= 5) or posts.score > 100)
-    is_prose = posts.body.typical_size > 80 and not posts.body.holds(posts.time)
+    dated = sum(node.dates > 0 for node in posts.body.nodes.values()) / len(posts.body.nodes)
+    is_prose = posts.body.typical_size > 80 and dated < 0.6
     # Answers may be sorted by votes, but no list's excerpts are as long as they are.
     is_talk = posts.forward > 0.7 or (posts.body.typical_size > 500 and posts.score > 100)
     return bool(is_signed and is_prose and is_talk and posts.score >= 25)
@@ -104,20 +105,32 @@ def _are_trimmings(links: LinkList, posts: PostTable) -> bool:
 
 def lists_boards(found: LinkList) -> bool:
     """A guess from one page. A crawl does better: it follows a link and looks."""
-    entries = found.entries[:20]
-    routes = [route_of(entry.url).rpartition("/forums/")[2] for entry in entries]
-    shape = f"{found.pattern} {routes[0].rstrip('/').rpartition('/')[2]}"
-    evidence = 2.0 * bool(hints.BOARD_URL.search(shape)) - 3 * bool(hints.THREAD_URL.search(shape))
-    evidence += (
-        1.5 * sum(_names_a_thread(found, index) for index in range(len(entries))) / len(entries)
+    entries, here = found.entries[:20], route_of(found.outline.document.url)
+    last_word = route_of(entries[0].url).rstrip("/").rpartition("/")[2]
+    shape = found.pattern if not is_vague(found.pattern) else last_word
+    rows = range(len(entries))
+    evidence = (
+        1.5 * bool(hints.BOARD_URL.search(shape))
+        - 2.5 * bool(hints.THREAD_URL.search(shape))
+        + 1.5 * sum(_names_a_thread(found, index) for index in rows) / len(entries)
+        + 1.0 * (sum(len(entry.anchor.text.encode()) for entry in entries) / len(entries) < 20)
+        - 1.5 * sum("?" in entry.anchor.text for entry in entries[:3])
+        + 1.0 * (found.prose > 25)
+        + 1.0 * (not found.times)
+        # A thread's row tells who began it and when, besides who wrote last.
+        - 1.0 * (len(found.times) > 1)
+        - 1.0 * (_members_in(found, 0) > 1)
+        + 1.0 * (not any(map(str.isdigit, here)) and here.count("/") < 3)
     )
-    evidence += 1.0 * (sum(entry.anchor.size for entry in entries) / len(entries) < 22)
     if len(entries) > 4 and found.times:
-        falling = max(
-            1 - rising([read[n].timestamp for n in sorted(read)]) for _, read in found.times
-        )
-        evidence += -2.5 if falling > 0.85 else 1
-    return evidence + (not found.times) > 0.5
+        series = ([read[n].timestamp for n in sorted(read)] for _, read in found.times)
+        evidence += -3 if max(1 - rising(times) for times in series) > 0.85 else 1
+    return evidence > 1
+
+
+def _members_in(found: LinkList, index: int) -> int:
+    links = (node.href for node in found.outline.below(found.entries[index].row) if node.size > 1)
+    return sum(bool(link and hints.MEMBER_URL.search(route_of(link))) for link in links)
 
 
 def _names_a_thread(found: LinkList, index: int) -> bool:

@@ -118,6 +118,8 @@ class _Walk:
                 self.parts.append(preformatted(text) if self.in_code else text)
             elif tag == "br":
                 self.parts.append(LINE)
+            elif tag == "textarea" and furniture.is_in_code_box(child):
+                self.code(child, depth)
             elif tag is None or tag[0] == "-" or tag in _UNSEEN:
                 continue
             elif child.mem_id in self.others:

@@ -32,6 +32,8 @@ class Document:
     text: str
     fetched_at: datetime | None = None
     """The response's own time, with an offset. Relative times are read against it."""
+    source: object = None
+    """The response that it came in, which only an archive looks into."""
 
     @cached_property
     def tree(self) -> LexborHTMLParser:

@@ -30,6 +30,11 @@ _SAID = re.compile(
     r"|(?:на)?писал\S*|сказал\S*)(?!\w)|\s*(?:发表于|發表於|写道|さんの|さんは|님의|说[:：]|wrote:)).*",
     re.IGNORECASE | re.DOTALL,
 )
+# What a Quote button types. "Says" is left out, as members write that themselves.
+_WROTE = re.compile(
+    r".{1,60}(?:wrote|schrieb|schreef|a écrit|escribió|ha scritto|escreveu|skrev|napisał|писал"
+    r"|写道|書きました).{0,30}[:：]"
+)
 _FROM = re.compile(
     r"^(?:(?:quote|zitat|citation|cita|citazione|citat|цитата|引用)\s*:?\s*)?"
     r"(?:(?:originally )?posted by|envoyé par|сообщение от|originariamente inviato da|iniciado por"
@@ -80,8 +85,10 @@ def is_quote(tag: str, classes: str) -> bool:
 
 
 def is_in_code_box(node: LexborNode) -> bool:
-    box = node.parent
-    return box is not None and any(_CODE.search(box.attrs.get(n) or "") for n in ("class", "id"))
+    names = (
+        box.attrs.get(n) for box in (node, node.parent) if box for n in ("class", "id", "name")
+    )
+    return any(map(_CODE.search, filter(None, names)))
 
 
 def _parts(node: LexborNode) -> list[LexborNode]:
@@ -119,7 +126,11 @@ def labels(node: LexborNode, tag: str, attributes: Attributes, nested: bool) -> 
     box = node.parent if nested else None
     boxed = box is not None and box.tag in ("div", "dl") and "class" in box.attrs
     styled = "class" in attributes or tag == "cite"
-    if not (styled or boxed) or (following := _following(node)) is None:
+    if (following := _following(node)) is None:
+        return None
+    if tag == "p" and following.tag == "blockquote" and _WROTE.fullmatch(text_of(node)):
+        return "quote"
+    if not (styled or boxed):
         return None
     if tag == "p" and not (boxed and _following(following) is None):
         return None

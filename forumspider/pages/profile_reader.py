@@ -95,7 +95,6 @@ class ProfileReader:
         own = identity.thread_key(here)
         # With no pattern to go by, the longest number in the URL is likeliest to be the id.
         mark = max(_ID.findall(own or target_of(here)), key=len, default="")
-        mark = mark if own or len(mark) > 2 else ""
 
         def address(anchor: LexborNode) -> str | None:
             url = identity.link(document, anchor.attrs.get("href"))

@@ -14,6 +14,7 @@ SCHEMES = {
     "segment": lambda id, n: f"/t/a-title/{id}/" + f"{n}/" * (n > 1),
     "suffix": lambda id, n: f"/threads/a-title.{id}/" + f"page-{n}" * (n > 1),
     "bare query": lambda id, n: f"/?thread-{id}" + f"-{n}" * (n > 1) + ".htm",
+    "offset before the id": lambda id, n: "/posts/" + f"{50 * (n - 1)}/" * (n > 1) + f"{id}.page",
     "rewritten": lambda id, n: f"/thread-{id}-{n}-1.html",
 }
 
