@@ -10,7 +10,7 @@ _LEAST_SEED, _LEAST_SEED_POSTS, _NEAR_BEST, _MOST_SEEDS = 0.35, 0.2, 0.7, 8
 _PLAIN = 0.6
 _LEAST_ON_TOPIC, _WITHOUT_SEEDS = 0.45, 0.7
 _STRAY_MARGIN = 0.2
-"""Where the subject has boards, a thread outside them must be plainer than one within."""
+"""Outside the subject's boards, or in a wider one, a thread must be plainer than the seeds."""
 _SITE_WEIGHT, _POSTS_WEIGHT = 0.7, 0.7
 _LEAST_WAY = 0.2
 
@@ -25,13 +25,30 @@ def way(bearing: Bearing, heading: Heading, vector: Array) -> float:
     return (float(vector @ bearing.direction) - usual) / max(bearing.on_topic - usual, _LEAST_WAY)
 
 
+def _as_the_site_means_it(standings: Standings) -> Array:
+    """If titles with the subject's very words score low, the model misreads it. They do not."""
+    subject = standings.subject
+    literal = [
+        vector
+        for board in standings.boards
+        for vector, heading in zip(board.vectors, board.shelf.headings, strict=True)
+        if subject.is_named_in(heading.title)
+    ]
+    if literal and max(vector @ subject.vector for vector in literal) < _LEAST_ON_TOPIC:
+        return unit(np.mean(literal, axis=0))
+    return subject.vector
+
+
 class Compass:
-    def __init__(self, query: Array, standings: Standings, embed: Embed) -> None:
-        self._query, self._standings, self._embed = query, standings, embed
+    def __init__(self, standings: Standings, embed: Embed) -> None:
+        self._standings, self._embed = standings, embed
+        self._query = _as_the_site_means_it(standings)
+        self._narrow = any(map(standings.is_wider, standings.boards))
 
     def best_titles(self) -> list[Heading]:
         scored = sorted(self._scored(self._query), key=lambda pair: -pair[0])[:_MOST_SEEDS]
-        best = min(_PLAIN, max((score for score, _ in scored), default=0))
+        best = max((score for score, _ in scored), default=0)
+        best = best if self._narrow else min(best, _PLAIN)
         return [one for score, one in scored if score >= max(_LEAST_SEED, _NEAR_BEST * best)]
 
     def bearing(self, whole: set[str]) -> Bearing:
@@ -42,15 +59,21 @@ class Compass:
             on_topic += _STRAY_MARGIN
         elif seeds := list(filter(self._is_borne_out, self.best_titles())):
             direction, on_topic = self._feedback(seeds)
-            # The titles that the first seeds bring up widen them to the subject's other words.
-            bar = UNRELATED + _NEAR_BEST * (on_topic - UNRELATED)
-            more = (heading for score, heading in self._scored(direction) if score >= bar)
-            direction, on_topic = self._feedback(list(dict.fromkeys([*seeds, *more])))
+            if self._narrow:
+                on_topic += _STRAY_MARGIN
+            else:
+                direction, on_topic = self._feedback(self._widened(seeds, direction, on_topic))
         return Bearing(
             [round(float(number), 4) for number in direction],
             round(max(on_topic, _LEAST_ON_TOPIC), 3),
             self._usual_scores(direction, whole, {seed.board for seed in seeds}),
         )
+
+    def _widened(self, seeds: list[Heading], direction: Array, on_topic: float) -> list[Heading]:
+        """The titles that the first seeds bring up hold the subject's other words."""
+        bar = UNRELATED + _NEAR_BEST * (on_topic - UNRELATED)
+        more = (heading for score, heading in self._scored(direction) if score >= bar)
+        return list(dict.fromkeys([*seeds, *more]))
 
     def _scored(self, direction: Array) -> list[tuple[float, Heading]]:
         return [

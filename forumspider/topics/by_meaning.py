@@ -36,13 +36,13 @@ class MeaningJudge:
         ]
         if standings.whole():
             return busiest
-        return busiest + Compass(self._query, standings, self._embed).best_titles()
+        return busiest + Compass(standings, self._embed).best_titles()
 
     def learn(self, outline: Outline, excerpts: Excerpts) -> Lesson:
         wording = self._words.wording(outline)
         standings = self._standings(outline, excerpts, wording)
         whole = standings.whole()
-        bearing = Compass(self._query, standings, self._embed).bearing(whole)
+        bearing = Compass(standings, self._embed).bearing(whole)
         lesson = Lesson(wording=wording, whole=whole, bearing=bearing)
         lesson.distant = {one.shelf.id for one in standings.boards if self._is_distant(lesson, one)}
         return lesson

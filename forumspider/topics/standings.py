@@ -53,6 +53,8 @@ class Standing:
     """Each title's likeness to the subject."""
     name: float
     overall: float
+    has_its_words: bool
+    """Some title or post has the subject's very words."""
 
 
 def _are_kin(one: Standing, other: Standing) -> bool:
@@ -73,7 +75,7 @@ class Standings:
     def __init__(
         self, subject: Subject, outline: Outline, excerpts: Excerpts, embed: Embed
     ) -> None:
-        self._subject, self._outline, self._excerpts = subject, outline, excerpts
+        self.subject, self._outline, self._excerpts = subject, outline, excerpts
         self._embed = embed
         self.boards = [self._measure(shelf) for shelf in outline.values() if shelf.headings]
         self.boards.sort(key=lambda board: -board.overall)
@@ -91,7 +93,7 @@ class Standings:
     def whole(self) -> set[str]:
         """The ids of the boards whose every thread is taken to be on the subject."""
         named = {
-            shelf.id for shelf in self._outline.values() if self._subject.is_named_in(shelf.name)
+            shelf.id for shelf in self._outline.values() if self.subject.is_named_in(shelf.name)
         }
         fit = [board for board in self.boards if self._could_be_whole(board)]
         leaders = named | {board.shelf.id for board in fit if self._leads(board)}
@@ -117,7 +119,7 @@ class Standings:
         if hits.max() - max(board.name, float(np.median(board.titles))) < 0.2:
             return False
         mentions = [
-            self._subject.is_named_in("\n".join(self._excerpts[heading.id]))
+            self.subject.is_named_in("\n".join(self._excerpts[heading.id]))
             for heading, score in zip(board.shelf.headings, board.titles, strict=True)
             if heading.id in self._excerpts and score < _VERY_SUBJECT
         ]
@@ -127,7 +129,7 @@ class Standings:
         return gist(self._excerpts.get(heading.id, ()), self._embed)
 
     def _measure(self, shelf: Shelf) -> Standing:
-        query = self._subject.vector
+        query = self.subject.vector
         vectors = self._embed([heading.title for heading in shelf.headings])
         titles = vectors @ query
         content = float(titles.mean())
@@ -139,7 +141,9 @@ class Standings:
         # Few titles tell little. A name may be a joke, so it never counts against a board.
         weight = max(_NAME_WEIGHT, _NAME_IN_TITLES / (_NAME_IN_TITLES + len(titles)))
         overall = content + weight * max(0, name - content)
-        return Standing(shelf, vectors, titles, name, overall)
+        texts = ("\n".join([one.title, *self._excerpts.get(one.id, ())]) for one in shelf.headings)
+        has_its_words = any(map(self.subject.is_named_in, texts))
+        return Standing(shelf, vectors, titles, name, overall, has_its_words)
 
     def _reaches(self, board: Standing, share: float) -> bool:
         return board.overall - self._background >= share * self._lead
@@ -154,7 +158,14 @@ class Standings:
         named = board.name >= _TELLING_NAME
         if board.overall < (_LEAST if named else _LEAST_UNNAMED) or self.is_wider(board):
             return False
-        return board.name >= _STRONG_NAME or self._is_of_a_piece(board, named)
+        if board.name >= _STRONG_NAME:
+            return True
+        return not self._lacks_its_words(board) and self._is_of_a_piece(board, named)
+
+    def _lacks_its_words(self, board: Standing) -> bool:
+        """The site does use the subject's words, but elsewhere. The model may not know them."""
+        weak = board.overall < _STRONG
+        return weak and not board.has_its_words and any(one.has_its_words for one in self.boards)
 
     def _is_of_a_piece(self, board: Standing, named: bool) -> bool:
         """Even its worst titles are more like its best than like the other boards' titles."""
@@ -163,7 +174,7 @@ class Standings:
         ranked = board.vectors[np.argsort(board.titles)]
         worst, best = ranked[: len(ranked) * 2 // 5], ranked[len(ranked) // 2 :]
         if not self._others:
-            return float((worst @ self._subject.vector).mean()) >= UNRELATED
+            return float((worst @ self.subject.vector).mean()) >= UNRELATED
         others = np.array([unit(other.vectors.mean(axis=0)) for other in self._others])
         at_home = (worst @ unit(best.mean(axis=0)))[:, None] > worst @ others.T
         return float(at_home.mean()) >= (0.2 if named else 0.6)

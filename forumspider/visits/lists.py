@@ -212,6 +212,8 @@ class ListUpdater:
         known = await self._ledger.threads_by_key([row.key for row in rows])
         if read := [thread for thread in known.values() if thread.read]:
             return any(thread.placed for thread in read)
+        if all(row.key in known and known[row.key].skipped for row in rows):
+            return None
         if self._context.span.bounded:
             rows = [row for row in rows if not self._context.span.is_before(row.listing.last_at)]
         try:

@@ -70,11 +70,11 @@ class Result:
 class Bench:
     """`fetch` is a PlainSite, or the test forum's Fetcher for the real reader."""
 
-    def __init__(self, fetch, url=None, seed=0):
+    def __init__(self, fetch, url=None, seed=0, model=None):
         self._folder = TemporaryDirectory()
         url = url or f"sqlite:///{self._folder.name}/forum.db"
         self.fetch, self.store, self.seed = fetch, open_store(url), seed
-        self.rates = []
+        self.rates, self.model = [], model
 
     def visit(self, *, frontier=None, pages=None, killed_after=None, width=4, **arguments):
         """`pages` stops it gently after so many; `killed_after` counts turns of the event loop."""
@@ -90,7 +90,7 @@ class Bench:
                 visit.stop("the page limit")
             return await fetch(route)
 
-        ports = Ports(limited, memory, lambda: forum.now, self.rates.append, width)
+        ports = Ports(limited, memory, lambda: forum.now, self.rates.append, width, model=self.model)
         visit = self.running = Visit({"site": fetch.url} | arguments, ports, frontier)
         with patch("forumspider.visits.arrival.open_site", open_plain if plain else open_site):
             asyncio.run(self._run(visit, memory, killed_after))
