@@ -3,6 +3,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from secrets import token_hex
+from typing import TYPE_CHECKING
 
 from forumspider.commands._base import PlainCommand, complain
 from forumspider.commands._filters import add_filters, selection
@@ -10,19 +11,23 @@ from forumspider.console.text import counted
 from forumspider.failures import CrawlError, Outcome
 from forumspider.store.protocols import Store
 
+if TYPE_CHECKING:
+    from forumspider.exporting.export import Export
+    from forumspider.exporting.website.website import Website
+
 
 class Command(PlainCommand):
     def syntax(self) -> str:
         return "[-o FILE] [options]"
 
     def short_desc(self) -> str:
-        return "Write the stored posts as JSON Lines, CSV, Parquet or mbox"
+        return "Write the stored posts as JSON Lines, CSV, Parquet, mbox or web pages"
 
     def add_options(self, parser: ArgumentParser) -> None:
         super().add_options(parser)
         add = parser.add_argument
         add("-o", "-O", "--output", metavar="FILE", default="-", help="default: standard output")
-        add("--format", help="jsonl, json, csv, parquet or mbox (default: by the extension)")
+        add("--format", help="jsonl, json, csv, parquet, mbox or html (default: by the extension)")
         add("--versions", action="store_true", help="add each post's earlier versions")
         add("--pseudonymise", "--pseudonymize", action="store_true", help="hide who wrote what")
         add = parser.add_mutually_exclusive_group().add_argument
@@ -34,15 +39,13 @@ class Command(PlainCommand):
 
     def execute(self, args: list[str], opts: Namespace) -> None:
         from forumspider.exporting.cursor import changed_after, load_cursor, save_cursor
-        from forumspider.exporting.export import Export
-        from forumspider.exporting.formats import choose_format
 
         if args:
             raise CrawlError(
                 Outcome.BAD_ARGUMENT, f"{args[0]} is not an option: name the file with -o."
             )
         path = None if opts.output == "-" else Path(opts.output).expanduser()
-        export = Export(choose_format(path, opts.format), path, opts.versions)
+        export = _export(path, opts)
         cursor = load_cursor(opts.cursor_file) if opts.cursor_file else opts.after
         with self.store() as store:
             chosen = selection(store, opts)
@@ -52,7 +55,9 @@ class Command(PlainCommand):
             export.run(store, chosen)
         if export.earlier:
             complain(f"The earlier file is kept as {export.earlier}")
-        complain(f"Wrote {counted(export.posts, 'post')}" + (f" to {path}" if path else ""))
+        complain(f"Wrote {counted(export.posts, 'post')}" + (f" to {export.path}" if path else ""))
+        if lacking := getattr(export, "lacking_pictures", 0):
+            complain(f"Only a link stands for {counted(lacking, 'picture')} that no archive has.")
         if cursor is not None and opts.cursor_file:
             save_cursor(opts.cursor_file, cursor)
         elif cursor is not None:
@@ -62,3 +67,16 @@ class Command(PlainCommand):
         assert self.settings is not None
         given = self.settings.get("FORUM_PSEUDONYM_KEY") or os.environ.get("FORUM_PSEUDONYM_KEY")
         return str(given or store.queries.secret(token_hex(32)))
+
+
+def _export(path: Path | None, opts: Namespace) -> "Export | Website":
+    from forumspider.exporting.export import Export
+    from forumspider.exporting.formats import choose_format, is_website
+
+    if not is_website(opts.output, opts.format):
+        return Export(choose_format(path, opts.format), path, opts.versions)
+    if path is None:
+        raise CrawlError(Outcome.BAD_ARGUMENT, "Web pages need a place: give -o forum.html.")
+    from forumspider.exporting.website.website import Website
+
+    return Website(path, opts.versions)

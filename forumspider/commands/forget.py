@@ -58,13 +58,11 @@ def _finish_site(store: Store, scopes: set[str], opts: Namespace) -> None:
 
 def _forget(store: Store, kind: str, name: str, opts: Namespace) -> None:
     from forumspider.corpus import forgetting
-    from forumspider.corpus.archive_files import archive_folders, files_holding
+    from forumspider.corpus.archive_files import files_holding
     from forumspider.corpus.naming import site_name
 
     plan = forgetting.plan(store, kind, name, opts.site)
-    files = [
-        path for folder in archive_folders(store, plan) for path in files_holding(folder, plan)
-    ]
+    files = files_holding(store, plan)
     what = printable(f"{counted(plan.posts, 'post')} from {site_name(plan.site)}")
     if opts.dry_run:
         print(f"Would remove {what}.")
@@ -77,11 +75,7 @@ def _forget(store: Store, kind: str, name: str, opts: Namespace) -> None:
         print("Nothing was removed.")
         return
     if files:
-        print(
-            "These archive files may still hold it:",
-            *(printable(str(f)) for f in files),
-            sep="\n  ",
-        )
+        print("These archive files still hold it:", *map(printable, map(str, files)), sep="\n  ")
 
 
 def _agreed(question: str) -> bool:

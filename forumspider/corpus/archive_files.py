@@ -1,30 +1,36 @@
 """Archive files that hold what is to be forgotten. They are named, and never changed."""
 
-from hashlib import sha1
+from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 
+from forumspider.archiving.layout import FILES, PAGES, SiteFolder, site_folders
 from forumspider.corpus.forgetting import Plan
 from forumspider.store.forgotten import WHOLE_SITE
 from forumspider.store.protocols import CrawlState
 
-_RUNS_CONSULTED = 10_000
+
+def files_holding(state: CrawlState, plan: Plan) -> list[Path]:
+    """In every folder that the site was ever archived to. One that is not here is named whole."""
+    files: list[Path] = []
+    for folder in site_folders(state, plan.site):
+        if WHOLE_SITE in plan.marks or not folder.path.is_dir():
+            files.append(folder.path)
+        else:
+            files += sorted(set(_holding(folder, plan)))
+    return files
 
 
-def archive_folders(state: CrawlState, plan: Plan) -> list[Path]:
-    """Every folder that the site was ever archived to."""
-    runs = state.runs(plan.site.id, _RUNS_CONSULTED)
-    given = (plan.site.arguments, *(run.arguments for run in runs))
-    return sorted({Path(folder) for arguments in given if (folder := arguments.get("archive"))})
+def _holding(folder: SiteFolder, plan: Plan) -> Iterator[Path]:
+    from forumspider.archiving.assets import file_address
+    from forumspider.archiving.catalogue import SavedFiles
+    from forumspider.archiving.traces import Traces, has_address
 
-
-def files_holding(folder: Path, plan: Plan) -> list[Path]:
-    """Any of the site's WARC files may, since a post is also quoted and listed on other pages."""
-    if WHOLE_SITE in plan.marks or not folder.is_dir():
-        return [folder]
-    # Scrapy's files pipeline names a file after its address.
-    saved = {sha1(url.encode(), usedforsecurity=False).hexdigest() for url in plan.files}
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if ".warc" in path.suffixes or path.name.partition(".")[0] in saved
-    )
+    urls = set(filter(None, map(file_address, plan.files)))
+    traces = Traces(plan.words, urls)
+    yield from filter(traces.are_in, folder.warcs(PAGES))
+    with closing(SavedFiles([folder])) as saved:
+        paths = [path for url in urls for path in saved.paths(url)]
+    if paths:
+        yield from (*paths, folder.catalogue)
+        yield from (warc for warc in folder.warcs(FILES) if has_address(warc, urls))

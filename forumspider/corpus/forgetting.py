@@ -35,6 +35,8 @@ class Plan:
     posts: int = 0
     files: set[str] = field(default_factory=set)
     """The addresses of those posts' attachments and images."""
+    words: set[str] = field(default_factory=set)
+    """Texts by which a page that holds any of it is known: a name, a title, or what was written."""
 
 
 def plan(store: Store, kind: str, name: str, site: str | None = None) -> Plan:
@@ -58,7 +60,9 @@ def _plan_author(store: Store, name: str, sites: list[SiteRecord]) -> Plan:
     known = mark in store.forgotten(sites[0].id).marks
     if not known and all(author.post(post) == post for post in all_posts(store, sites[0].id)):
         raise _not_found("author", name, "give the name as the forum displays it")
-    return _with_quotes(store, sites[0], {mark}, lambda post: author.has_author(post.author))
+    plan = _with_quotes(store, sites[0], {mark}, lambda post: author.has_author(post.author))
+    plan.words.add(name)
+    return plan
 
 
 def _plan_thread(store: Store, name: str, sites: list[SiteRecord]) -> Plan:
@@ -75,7 +79,9 @@ def _plan_thread(store: Store, name: str, sites: list[SiteRecord]) -> Plan:
     marks = {request, *thread_marks(thread)}.union(
         *map(post_marks, store.posts(site.id, thread.id))
     )
-    return _with_quotes(store, site, marks, lambda p: p.thread_id == thread.id)
+    plan = _with_quotes(store, site, marks, lambda p: p.thread_id == thread.id)
+    plan.words.add(thread.title)
+    return plan
 
 
 def _plan_post(store: Store, name: str, sites: list[SiteRecord]) -> Plan:
@@ -140,6 +146,7 @@ def _with_quotes(
         plan.posts += 1
         for body in _bodies(post):
             plan.files.update(link.url for link in (*body.attachments, *body.images))
+            plan.words.add(body.text)
             written[post.thread_id].append((author_key(post.author or ""), author_key(body.text)))
             for author in {post.author, None}:
                 plan.marks.update(quote_marks(author, post.thread_id, body.text))
@@ -149,6 +156,7 @@ def _with_quotes(
             for quote in _quotes([quote for body in _bodies(post) for quote in body.quotes]):
                 if not is_meant(post) and _is_excerpt(quote, texts):
                     plan.marks.update(quote_marks(quote.author, thread_id, quote.text))
+                    plan.words.add(quote.text)
     return plan
 
 

@@ -22,20 +22,20 @@ LEGEND = "Downloaded to Skipped count threads. Out of reach is posts, by the for
 
 
 def site_lines(status: SiteStatus, *, boards: bool) -> Iterator[str]:
-    lines = [f"{status.name}: {_verdict(status)}", *(f"  {fact}" for fact in _facts(status))]
+    lines = [f"{status.name}: {verdict(status)}", *(f"  {fact}" for fact in _facts(status))]
     if boards and status.boards:
         lines += ["", *_table(status)]
     return (printable(redact(line.replace("\n", " "))) for line in lines)
 
 
-def _verdict(status: SiteStatus) -> str:
+def verdict(status: SiteStatus) -> str:
     counts = status.counts
     stored = counted(counts.posts, "post")
     if status.complete:
         narrowed = counts.skipped or counts.left_out_posts or any(b.skipped for b in status.boards)
-        verdict = f"complete{' within its scope' if narrowed else ''}, {stored}"
+        said = f"complete{' within its scope' if narrowed else ''}, {stored}"
         missed = counts.unreachable_posts
-        return f"{verdict}; about {missed:,} more out of reach" if missed else verdict
+        return f"{said}; about {missed:,} more out of reach" if missed else said
     threads = counts.out_of_date + counts.queued + counts.failed
     lists = sum(board.owed for board in status.boards)
     owed = [counted(n, noun) for n, noun in ((threads, "thread"), (lists, "board list")) if n]

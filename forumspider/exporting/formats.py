@@ -54,6 +54,13 @@ FORMATS = {
 _ALIASES = {"jl": "jsonl", "ndjson": "jsonl", "jsonlines": "jsonl"}
 
 
+def is_website(output: str, name: str | None) -> bool:
+    """That is many files, so it has no `Format`. A closing slash asks for it too."""
+    if name is not None:
+        return name.lower() in ("html", "htm")
+    return output.lower().endswith((".html", ".htm", "/", "\\"))
+
+
 def choose_format(path: Path | None, name: str | None) -> Format:
     if name is None:
         name = path.name.lower().removesuffix(".gz").rpartition(".")[2] if path else "jsonl"
@@ -61,6 +68,6 @@ def choose_format(path: Path | None, name: str | None) -> Format:
         return chosen
     raise CrawlError(
         Outcome.BAD_ARGUMENT,
-        f"There is no format {name!r}: give one of {', '.join(FORMATS)}, "
+        f"There is no format {name!r}: give one of {', '.join(FORMATS)}, html, "
         "as the file's extension or with --format.",
     )

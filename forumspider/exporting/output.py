@@ -17,7 +17,7 @@ def replacing(
     path: Path, before: Callable[[Path], object] = lambda path: None
 ) -> Iterator[BinaryIO]:
     """`before` is called with the path just before the new file takes it."""
-    with _explained(str(path)):
+    with explained(str(path)):
         if path.exists() and (not path.is_file() or path.is_relative_to("/dev")):
             with path.open("ab") as stream:
                 yield stream
@@ -37,7 +37,7 @@ def replacing(
 
 
 @contextmanager
-def _explained(place: str) -> Iterator[None]:
+def explained(place: str) -> Iterator[None]:
     try:
         yield
     except BrokenPipeError:
@@ -50,5 +50,5 @@ def _explained(place: str) -> Iterator[None]:
 @contextmanager
 def standard_output() -> Iterator[BinaryIO]:
     """With a buffer of its own, so that what could not be written is not tried again at exit."""
-    with _explained("The output"), open(sys.stdout.fileno(), "wb", _BUFFER, closefd=False) as file:
+    with explained("The output"), open(sys.stdout.fileno(), "wb", _BUFFER, closefd=False) as file:
         yield file

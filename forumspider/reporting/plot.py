@@ -10,7 +10,7 @@ Point = tuple[float, float]
 
 COLOURS = ("#0072b2", "#e69f00", "#cc79a7", "#009e73", "#d55e00", "#56b4e9")
 """Okabe and Ito's, which the colour-blind can tell apart."""
-_GREY = "#7d8590"
+GREY = "#7d8590"
 """Legible on light and on dark."""
 _LEFT, _RIGHT, _TOP, _BOTTOM = 68, 28, 36, 46
 _LETTER_WIDTH = 7
@@ -37,11 +37,11 @@ def line_chart(
     parts: list[Content] = [_legend(lines)]
     for y in ys:
         at = place(0, y)[1]
-        parts.append(tag("path", d=f"M{_LEFT} {at}H{right}", stroke=_GREY, opacity=0.3))
-        parts.append(_text(f"{y:,}", _LEFT - 8, at + 4, "end"))
-    parts += (_text(f"{x:,}", place(x, 0)[0], bottom + 18, "middle") for x in xs)
-    parts.append(_text(x_label, (_LEFT + right) // 2, height - 6, "middle"))
-    upright = _text(y_label, -(_TOP + bottom) // 2, 13, "middle")
+        parts.append(tag("path", d=f"M{_LEFT} {at}H{right}", stroke=GREY, opacity=0.3))
+        parts.append(text(f"{y:,}", _LEFT - 8, at + 4, "end"))
+    parts += (text(f"{x:,}", place(x, 0)[0], bottom + 18, "middle") for x in xs)
+    parts.append(text(x_label, (_LEFT + right) // 2, height - 6, "middle"))
+    upright = text(y_label, -(_TOP + bottom) // 2, 13, "middle")
     parts.append(tag("g", upright, transform="rotate(-90)"))
     # The first line is drawn last, so that it lies on top.
     for index, line in reversed(list(enumerate(lines))):
@@ -64,9 +64,11 @@ def svg(width: int, height: int, label: str, *contents: Content) -> Html:
     )
 
 
-def share_bar(shares: Sequence[float], colours: Sequence[str], label: str) -> Html:
+def share_bar(
+    shares: Sequence[float], colours: Sequence[str], label: str, *, width: int = 280
+) -> Html:
     """One bar, divided by shares that add up to 1."""
-    width, height, start = 280, 14, 0.0
+    height, start = 14, 0.0
     pieces = []
     for share, fill in zip(shares, colours, strict=True):
         size = round(share * width, 1)
@@ -103,10 +105,10 @@ def _legend(lines: Sequence[Line]) -> list[Html]:
     parts, x = [], _LEFT
     for index, line in enumerate(lines):
         parts.append(tag("circle", cx=x + 5, cy=12, r=5, fill=colour(index)))
-        parts.append(_text(line.name, x + 15, 17, "start"))
+        parts.append(text(line.name, x + 15, 17, "start"))
         x += 36 + _LETTER_WIDTH * len(line.name)
     return parts
 
 
-def _text(words: str, x: int, y: int, anchor: str) -> Html:
-    return tag("text", words, x=x, y=y, text_anchor=anchor, fill=_GREY)
+def text(words: str, x: int, y: int, anchor: str) -> Html:
+    return tag("text", words, x=x, y=y, text_anchor=anchor, fill=GREY)

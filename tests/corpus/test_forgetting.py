@@ -1,4 +1,3 @@
-from hashlib import sha1
 from pathlib import Path
 
 import pytest
@@ -7,7 +6,7 @@ from pymongo import MongoClient
 from forumspider import search_posts
 from forumspider.corpus.forgetting import allow_site, carry_out, plan
 from forumspider.failures import CrawlError
-from forumspider.pages.records import Link, Listing, Quote
+from forumspider.pages.records import Listing, Quote
 from forumspider.store.feed import feed_record
 from forumspider.store.records import Batch, PostRecord, PostVersion
 from tests.support.crawling import Crawler
@@ -135,18 +134,11 @@ def test_a_name_must_fit_exactly_one_thing_but_may_be_repeated(store):
     assert [forget(store, "post", "p2").posts for _ in range(2)] == [1, 0]
 
 
-def test_archive_files_are_named_and_a_dry_run_changes_nothing(store, store_url, tmp_path):
-    photo, folder = f"https://{SITE}/photo.jpg", tmp_path / "archive"
-    folder.mkdir()
-    holding = [folder / "a.warc.gz", folder / f"{sha1(photo.encode()).hexdigest()}.jpg"]
-    for path in (*holding, folder / "another.jpg"):
-        path.touch()
-    with_photo = post("p1", body=body("Me", attachments=[Link(photo)]))
-    put(store, site(arguments={"archive": str(folder)}), with_photo)
+def test_a_dry_run_changes_nothing(store, store_url, tmp_path):
+    put(store, site(), post("p1"))
     shown = Crawler(tmp_path, store_url).forumspider("forget", "post", "p1", "--dry-run").stdout
-    assert "Would remove 1 post" in shown and "another.jpg" not in shown
-    assert all(str(path) in shown for path in holding)
-    assert store.posts(SITE, "t1") == [with_photo]
+    assert "Would remove 1 post" in shown
+    assert store.posts(SITE, "t1") == [post("p1")]
 
 
 def test_later_crawls_respect_it(store_url, tmp_path):

@@ -1,0 +1,1 @@
+"""An export that is a small web site, to be browsed offline."""

@@ -1,0 +1,1 @@
+"""`forumspider report`: what a store holds, on one page."""
