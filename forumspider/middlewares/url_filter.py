@@ -13,13 +13,15 @@ from forumspider.routes import Route
 logger = logging.getLogger(__name__)
 
 STATS_PREFIX = "filters/"
+redirect_dropped = object()
+"""A signal: the site has answered a request, and yet no response will be received."""
 
 
 class UrlFilter:
     name: str
 
     def __init__(self, crawler: Crawler) -> None:
-        self._stats = crawler.stats
+        self._stats, self._signals = crawler.stats, crawler.signals
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -38,6 +40,8 @@ class UrlFilter:
     def drop(self, request: Request, route: Route, reason: str, same_as: str = "") -> NoReturn:
         self._stats.inc_value(f"{STATS_PREFIX}{self.name}/{reason}")
         logger.debug("Dropped (%s: %s): %s", self.name, reason, request.url)
+        if is_redirected(request):
+            self._signals.send_catch_log(redirect_dropped, request=request)
         raise Dropped(route.url, f"{self.name}: {reason}", is_redirected(request), same_as)
 
 

@@ -97,6 +97,15 @@ def test_board_forum_finishes_what_a_limit_cut_short(crawler, limit, post_ids):
         assert [record["position"] for record in thread] == list(range(1, len(thread) + 1))
 
 
+def test_redirects_to_known_pages_count_towards_the_limit(crawler):
+    links = "".join(f'<a href="/back/{number}">x</a>' for number in range(500))
+    back = Response(302, {"Location": "/"})
+    site = Overgrown(small_forum(), lambda _: links, lambda target: "/back/" in target and back)
+    with Server(site) as server:
+        result = walk(crawler, server, settings={"CLOSESPIDER_PAGECOUNT": 60} | ONE_BY_ONE)
+    assert result.code == 0 and 55 < len(server.pages) < 75
+
+
 def test_a_late_page_is_stored_though_the_one_before_it_never_came(crawler):
     site = Site(small_forum())
     thread = max(site.forum.threads.values(), key=lambda one: len(one.posts))
