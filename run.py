@@ -31,6 +31,7 @@ def main(arguments: list[str]) -> int:
         return max([subprocess.call([PYTHON, "-m", *check], cwd=ROOT) for check in CHECKS])
     if command == "test":
         os.chdir(ROOT)
+        step(PYTHON, "-m", "tests.support.chromium")
         return become(["pytest", "-n", "2", *arguments[1:]])
     return become(["forumspider", *arguments])
 

@@ -10,7 +10,7 @@ from forumspider.browser.frames import frame_urls, with_frames
 from forumspider.browser.memory import KINDS, PageKind, Rendering
 from forumspider.browser.signs import has_script_pager, has_scripts, needs_scripts
 from forumspider.failures import CrawlError, Outcome, PageError
-from forumspider.filtering.lead import is_guess
+from forumspider.filtering.lead import Lead
 from forumspider.opening import Opening
 from forumspider.pages.document import Document, Fetch
 from forumspider.pages.records import Page
@@ -42,7 +42,7 @@ class Choice:
             document = await self._render(route)
         else:
             document = await self._fetch_plain(route)
-            if self._doubts and self._may_switch(kind) and not is_guess(route):
+            if self._doubts and self._may_switch(kind) and not isinstance(route, Lead):
                 document = await self._second_look(route, document) or document
         if self._met is not None:
             self._met.append(document)
@@ -133,7 +133,7 @@ class Choice:
 
     async def _any_shows_more(self) -> bool:
         assert self._doubts is not None
-        met = [one for one in self._met or () if self._mode == "auto" and has_scripts(one)]
+        met = [one for one in self._met or () if self._mode == "auto" and self._is_scripted(one)]
         # A last page has no next link either, so those that have one are heard first.
         pages = [(document, self._read(document)) for document in met]
         for document, page in pages:
@@ -142,9 +142,14 @@ class Choice:
         return False
 
     async def _second_look(self, route: Route, document: Document) -> Document | None:
-        if not has_scripts(document):
+        if not self._is_scripted(document):
             return None
         return await self._try_browser(route, document, self._read(document))
+
+    def _is_scripted(self, document: Document) -> bool:
+        return (
+            self._doubts is not None and has_scripts(document) and self._doubts.concerns(document)
+        )
 
     def _read(self, document: Document) -> Page:
         assert self._doubts is not None
@@ -189,7 +194,7 @@ class Choice:
         """A kind is fetched plainly if its longest page reads the same that way."""
         doubts, memory = self._doubts, self.memory
         assert doubts is not None
-        pages = [(document.url, doubts.read(document)) for document in self._met or ()]
+        pages = [(one.url, doubts.read(one)) for one in self._met or () if doubts.concerns(one)]
         pages.sort(key=lambda pair: (not pair[1].next, -len(pair[1].posts or pair[1].threads)))
         for kind in KINDS:
             samples = [pair for pair in pages if doubts.kind_of(pair[0]) == kind]

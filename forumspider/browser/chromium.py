@@ -38,7 +38,22 @@ NO_NETWORK = (
     "--disable-background-networking",
     "--disable-quic",
 )
-FRUGAL = ("--blink-settings=imagesEnabled=false", "--disable-remote-fonts", "--disable-gpu")
+# Without these, each context draws a toolbar in processes of its own, at twice the CPU time.
+# The list replaces Playwright's, so it repeats those of them that matter here.
+_FEATURES_OFF = (
+    *("InitialWebUI", "WebUIReloadButton", "PreloadTopChromeWebUI", "WebUIOmniboxPopup"),
+    *("WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "SpareRendererForSitePerProcess"),
+    *("BackForwardCache", "RenderDocument", "HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable"),
+    *("PaintHolding", "AimEnabled", "LensOverlay", "MediaRouter", "OptimizationHints"),
+    *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose"),
+    *("NetworkTimeServiceQuerying", "PreconnectToSearch"),
+)
+FRUGAL = (
+    "--blink-settings=imagesEnabled=false",
+    "--disable-remote-fonts",
+    "--disable-gpu",
+    f"--disable-features={','.join(_FEATURES_OFF)}",
+)
 
 
 def find_program(settings: Settings) -> str | None:

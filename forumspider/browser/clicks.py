@@ -1,6 +1,7 @@
 """Try the controls of one page, going back to it whenever a click has left it."""
 
 from collections.abc import Awaitable, Callable
+from typing import Literal
 
 from forumspider.browser.controls import menu_entries, title_groups
 from forumspider.browser.memory import Way
@@ -32,7 +33,7 @@ class Clicks:
                 await self.finish()
             self._touched = True
             found = tab.sight.counterpart(control, self.origin)
-            act = tab.catch if self._trusts_urls else tab.press
+            act = tab.catch if self._trusts_urls and not control.needs_parent else tab.press
             before, self._left = tab.sight, True
             if found and (result := await act(found)):
                 if isinstance(result, str):
@@ -55,19 +56,27 @@ class Clicks:
             if (trouble := self.tab.relay.trouble) and trouble.is_passing:
                 raise trouble
             return Way("nowhere")
-        before = set(self.origin.text.splitlines())
-        view = view_of(landing, control.text)
-        if view.is_thread and not before <= set(landing.text.splitlines()):
-            return Way("thread")
-        for found in view.lists[:2]:
-            new = sum(entry.anchor.text not in before for entry in found.entries)
-            if found.has_facts and 2 * new > len(found.entries):
-                return Way("board")
-        if view.is_thread:
-            return Way("thread")
-        entries = {entry.text for group in menu_entries(landing) for entry in group}
-        unfolded = before <= set(landing.text.splitlines()) and len(entries - before) > 1
-        return Way("menu" if unfolded else "nowhere")
+        return Way(_kind_of(landing, self.origin, control.text))
+
+
+def _kind_of(
+    landing: Sight, origin: Sight, title: str
+) -> Literal["thread", "board", "menu", "nowhere"]:
+    """A list counts only if it is the page's own, and not a sidebar that every page has."""
+    earlier = {(control.signature, control.text) for control in origin.controls}
+    new = {one.text for one in landing.controls if (one.signature, one.text) not in earlier}
+    only_grew = set(origin.text.splitlines()) <= set(landing.text.splitlines())
+    view = view_of(landing, title)
+    if view.is_thread and not only_grew:
+        return "thread"
+    for found in view.lists[:2]:
+        own = sum(entry.anchor.text in new for entry in found.entries)
+        if found.has_facts and not found.is_aside and 2 * own > len(found.entries):
+            return "board"
+    if view.is_thread:
+        return "thread"
+    entries = {entry.text for group in menu_entries(landing) for entry in group}
+    return "menu" if only_grew and len(entries & new) > 1 else "nowhere"
 
 
 def view_of(sight: Sight, title: str = "") -> View:

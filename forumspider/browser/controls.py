@@ -29,11 +29,15 @@ _ELSEWHERE = re.compile(
 )
 _NO_BOARD = re.compile(
     r"\W*(?:home|search|help|faq|about|contact|members?|users|profile|settings|account|rules"
-    r"|privacy|terms|back|top|next|prev\w*|first|last|close|cancel|ok|print|dark|light)\b.{0,8}",
+    r"|privacy|terms|back|top|next|prev\w*|first|last|close|cancel|ok|print|dark|light"
+    r"|reload|refresh)\b.{0,8}",
     re.IGNORECASE,
 )
+_RELOAD = re.compile(r"(?:reload|refresh|retry|try again)(?: (?:the )?page)?", re.IGNORECASE)
 _BACK = re.compile(r"\W*(?:back|return|up|zurück|retour|volver|назад|返回)\b|[←‹<] ?$", re.I)
+_MEMBER = re.compile(r"\b(?:user(?:name)?|author|member|profile|poster)\b")
 _MAX_LABEL = 40
+_ROW_ELEMENTS = 25
 
 
 def title_groups(sight: Sight) -> list[Group]:
@@ -44,8 +48,7 @@ def title_groups(sight: Sight) -> list[Group]:
         for group in groups
         if not any(other is not group and _outranks(other, group) for other in groups)
     ]
-    pressable = ([one for one in group if not one.link and may_press(one)] for group in heads)
-    return [group for group in pressable if group]
+    return [group for group in heads if not group[0].link and _are_harmless(group)]
 
 
 def menu_entries(sight: Sight) -> list[Group]:
@@ -101,6 +104,13 @@ def has_pager(sight: Sight) -> bool:
     return any(control.pager and control.pager.current for control in sight.controls)
 
 
+def links_onward(sight: Sight) -> bool:
+    """An ordinary link leads to the next page, so no script need be asked."""
+    head = sight.html.partition("</head>")[0]
+    worded = (one for one in sight.controls if one.link and one.visible and _has_words(one.text))
+    return 'rel="next"' in head or (has_pager(sight) and any(map(_says_next, worded)))
+
+
 def way_back(sight: Sight, name: str | None) -> Control | None:
     """A button that says so, or the list's name in the breadcrumbs."""
     controls = [control for control in sight.controls if not control.link and may_press(control)]
@@ -118,9 +128,18 @@ def _groups(controls: Iterable[Control]) -> list[Group]:
 
 
 def _are_titles(group: Group) -> bool:
-    if len(group) == 1 and _turns(group[0]):
+    if _MEMBER.search(words_of(group[0].signature)):
+        return False
+    lone = group[0] if len(group) == 1 else None
+    if lone and (_turns(lone) or not lone.visible or _RELOAD.fullmatch(lone.text)):
         return False
     return _are_distinct(group) and 2 * sum(map(_has_facts, group)) > len(group)
+
+
+def _are_harmless(titles: Group) -> bool:
+    """Judged together, since one thread may be called "Vote", and a row may be "locked"."""
+    are_phrases = len(titles) > 2 and sum(" " in title.text for title in titles) > len(titles) / 2
+    return 2 * sum(may_press(title, by_markup=not are_phrases) for title in titles) > len(titles)
 
 
 def _are_distinct(group: Group) -> bool:
@@ -135,6 +154,11 @@ def _are_distinct(group: Group) -> bool:
 
 
 def _outranks(one: Group, other: Group) -> bool:
+    # With nothing to repeat it, a row's end is a guess.
+    if len(one) == len(other) == 1 and 0 < other[0].at - one[0].at < _ROW_ELEMENTS:
+        return _weight(one) > _weight(other) + 3 or (
+            one[0].row_holds(other[0]) and _weight(one) >= _weight(other)
+        )
     shared = sum(any(a.row_holds(b) for a in one) for b in other[:10])
     if 2 * shared <= len(other[:10]) or (len(one) == 1 and len(other) > 1):
         return False

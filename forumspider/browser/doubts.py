@@ -25,6 +25,11 @@ class Doubts:
             return "thread"
         return "board" if self._reader.board_key(url) else "home"
 
+    def concerns(self, document: Document) -> bool:
+        """A reader learns from what it reads, so it is shown only the forum's own pages."""
+        is_start = any(start.url == document.url for start in self._reader.starts)
+        return is_start or self.kind_of(document.url) != "home"
+
     def read(self, document: Document) -> Page:
         if self.kind_of(document.url) == "thread":
             return self._reader.read_thread(document)
@@ -43,7 +48,7 @@ class Doubts:
         kind, size = self.kind_of(document.url), len(page.posts or page.threads)
         sizes = self._sizes.setdefault(kind, Counter())
         sizes[size] += 1
-        if not has_scripts(document):
+        if not has_scripts(document) or (kind == "home" and any(b.listing for b in page.boards)):
             return False
         stated = self._stated.get((kind, page.key))
         if not size:

@@ -111,6 +111,8 @@ class Linker:
                 urls[control.number], way.url = way.url, None
             elif way.leads_to == "board" and self._graph.is_above(clicks.tab.sight, address):
                 way = Way("nowhere")
+            elif way.leads_to != "thread" and self._is_like_a_thread(control, clicks):
+                way = Way("thread")
             if way.leads_to in ("board", "thread"):
                 place: Place = "board" if way.leads_to == "board" else "thread"
                 self._memory.identities.setdefault(place, identifying_fact(group) or "")
@@ -118,6 +120,13 @@ class Linker:
                 self._memory.ways.setdefault(key, way)
                 return
             self._misses[key] += 1
+
+    def _is_like_a_thread(self, control: Control, clicks: Clicks) -> bool:
+        """A thread of one post is hard to know, but its title is built like the others'."""
+        landing, built = clicks.tab.sight, f" {control.signature} "
+        kin = {way.leads_to for key, way in self._memory.ways.items() if built in key}
+        lists_more = any(one.signature == control.signature for one in landing.controls)
+        return kin == {"thread"} and not lists_more and landing.mentions(control.text)
 
     async def _urls(
         self, clicks: Clicks, group: Group, way: Way, revealed: dict[int, str]

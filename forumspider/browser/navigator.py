@@ -27,6 +27,9 @@ class Navigator:
     def __init__(self, memory: Rendering, graph: StateGraph, linker: Linker) -> None:
         self._memory, self._graph, self._linker = memory, graph, linker
         self._fruitless_retreats = 0
+        self._titled: set[str] = set()
+        """The places whose pages repeat the title that was clicked."""
+        self._doubted: Address | None = None
 
     def nearness(self, tab: Tab, goal: Address) -> int:
         at = tab.at
@@ -65,16 +68,19 @@ class Navigator:
             control = tab.sight.counterpart(turner, origin)
             adds = controls.adds_rows(turner)
             if control and await tab.press(control, replaying=replaying, growing=adds):
+                if adds and not tab.sight.grew:
+                    _raise_trouble(tab)
                 if tab.sight.state != origin.state:
                     if self._graph.repeats(tab.sight, following):
                         return None
-                    url = self._url_shown(tab, origin.url) if by_url and not adds else None
+                    is_direct = by_url and not adds and not turner.needs_parent
+                    url = self._url_shown(tab, origin.url) if is_direct else None
                     return self._arrive(tab, Address(url) if url else following)
-                _raise_passing(tab)
+                _raise_trouble(tab)
         if origin.scrolls and not controls.has_pager(origin):
             if await tab.scroll(replaying=replaying):
                 return self._arrive(tab, following)
-            _raise_passing(tab)
+            _raise_trouble(tab)
         tab.at = here
         return None
 
@@ -86,8 +92,6 @@ class Navigator:
     def _arrive(self, tab: Tab, address: Address) -> Address:
         tab.at = address
         self._graph.arrive(tab.sight, address)
-        if tab.relay.posted and tab.site.logged_in:
-            tab.site.one_tab = True
         return address
 
     async def _load(self, tab: Tab, goal: Address, replaying: bool) -> None:
@@ -159,11 +163,16 @@ class Navigator:
         known = self._graph.place_of(tab.sight)
         if known and len(known.clicks) < len(goal.clicks):
             raise Astray(goal, None)
+        if tab.sight.mentions(row.text):
+            self._titled.add(goal.place)
+        elif goal.place in self._titled and not tab.relay.trouble and self._doubted != goal:
+            self._doubted = goal
+            raise Astray(goal, None)
         self._arrive(tab, goal)
 
 
-def _raise_passing(tab: Tab) -> None:
+def _raise_trouble(tab: Tab) -> None:
     """A next page that failed to come is not the end of the list."""
     trouble = tab.relay.trouble
-    if trouble and (trouble.is_passing or (trouble.status == 401 and tab.site.logged_in)):
+    if trouble and trouble.status not in (400, 404, 410):
         raise trouble

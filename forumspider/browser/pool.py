@@ -76,6 +76,10 @@ class Pool:
         while True:
             now = time.monotonic()
             own = [tab for tab in self._idle if tab.site is site]
+            if site.one_tab:
+                for stale in own[:-1]:
+                    stale.at = None
+                own = own[-1:]
             ready = [tab for tab in own if self._idle[tab] <= now or nearness(tab) >= THERE]
             tab = max(ready, key=nearness, default=None)
             may_add = not (site.one_tab and (own or site in self._busy))

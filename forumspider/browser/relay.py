@@ -140,20 +140,23 @@ class Relay:
         if response := self._redirected.pop(request.url, None):
             return response
         key = request.url, request.post_data_buffer
-        is_form = kind == "document" and request.method != "GET"
-        self.posted |= is_form
+        is_call = request.method == "POST" and b'"query"' not in (key[1] or b"")
+        if self._pressed and not self._own and (kind == "document" or is_call):
+            self.posted |= request.method == "POST"
+            site.keeps_place = True
         if kind in _STATIC:
             return await site.static(request.url, partial(self._download, request))
-        if self._replaying and not is_form and (response := site.answers.get(key)):
+        if self._replaying and not site.keeps_place and (response := site.answers.get(key)):
             return response
         response = await self._download(request)
         if site.owns(request.url):
             site.answered_at = response_time(response)
+            site.sets_cookies |= b"Set-Cookie" in response.headers
         if kind == "document":
             _check_page(request.url, response)
         if response.status >= 400:
             self._note(request, status_error(request.url, response.status))
-        elif not is_form and not self._own:
+        elif not site.keeps_place and not self._own:
             site.answers.put(key, response)
         return response
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from forumspider.browser.addresses import Address
 from forumspider.browser.clicks import Clicks
-from forumspider.browser.controls import page_turners
+from forumspider.browser.controls import links_onward, page_turners
 from forumspider.browser.linker import Linker
 from forumspider.browser.memory import Rendering
 from forumspider.browser.navigator import Astray, Navigator
@@ -45,7 +45,8 @@ class Renderer:
 
     async def _attempt(self, route: Route, goal: Address, afresh: bool) -> Document:
         nearness = partial(self._navigator.nearness, goal=goal)
-        replaying = self._graph.enabled and not afresh
+        in_session = bool(goal.clicks) and self._site.sets_cookies
+        replaying = self._graph.enabled and not afresh and not in_session
         async with self._pool.tab(self._site, nearness) as tab:
             if afresh:
                 tab.at = None
@@ -76,11 +77,22 @@ class Renderer:
             await restore()
             return await self._read(tab, here, replaying)
         sight, following = clicks.origin, None
-        if sight.scrolls or page_turners(sight, here.screen):
+        may_turn = sight.scrolls or page_turners(sight, here.screen)
+        if may_turn and not (here.is_url and links_onward(sight)):
             await clicks.finish()
+            following = await self._look_ahead(tab, here)
+        html = sight.with_links(links, str(following) if following else None)
+        return self._document(tab, str(here), html)
+
+    async def _look_ahead(self, tab: Tab, here: Address) -> Address | None:
+        """Only trying tells if there is a next page. The tab then waits on it."""
+        try:
             following = await self._navigator.turn(tab, by_url=here.is_url)
-            tab.ahead = following is not None
-        return self._document(tab, str(here), sight.with_links(links, following and str(following)))
+        except PageError:
+            # This page is whole. The next one fails again when it is asked for, and stays owed.
+            return here.at_screen(here.screen + 1)
+        tab.ahead = following is not None
+        return following
 
     def _document(self, tab: Tab, url: str, html: str) -> Document:
         if limit := excess(html):

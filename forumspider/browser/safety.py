@@ -58,13 +58,13 @@ def _names(label: str) -> bool:
     return bool(_LABELS.fullmatch(" ".join(re.findall(r"[^\W\d]+(?:['’][^\W\d]+)?", label))))
 
 
-def may_press(control: Control) -> bool:
+def may_press(control: Control, *, by_markup: bool = True) -> bool:
     """Neither its label, nor its markup, nor the name of its handler tells of a change."""
     if not control.usable or is_deed(control.text):
         return False
     # A title may say anything, and may be repeated in an attribute or an argument.
     hints = control.hints.replace(control.text, "") if len(control.text) > 3 else control.hints
-    hints = re.sub(r"\S*(?:locked|pinned|has-|is-)\S*", "", hints)
+    hints = re.sub(r"\S*(?:has-|is-)\S*", "", hints) if by_markup else control.signature
     handlers = " ".join(re.findall(r"[\w$.]+(?=\()|(?<=['\"])[\w$:]+(?=['\"])", control.script))
     return not _DEED.search(words_of(f"{hints} {handlers}"))
 

@@ -44,6 +44,11 @@ class Control(Struct):
     pager: Pager | None
     facts: dict[str, str]
 
+    @property
+    def needs_parent(self) -> bool:
+        """It calls on its frameset, so a page that it leads to would not work alone."""
+        return bool(re.search(r"\b(?:parent|top)\.(?!location)", self.script))
+
     def row_holds(self, other: "Control") -> bool:
         return self.row[0] <= other.at < self.row[1]
 
@@ -68,6 +73,10 @@ class Sight(Struct):
     @property
     def is_bare(self) -> bool:
         return len(self.text) < BARE_LENGTH and len(self.controls) < 3
+
+    def mentions(self, title: str) -> bool:
+        words, text = re.findall(r"[^\W\d]+", title), self.text
+        return 4 * sum(word in text for word in words) >= 3 * len(words)
 
     def counterpart(self, control: Control, earlier: "Sight") -> Control | None:
         """The control that stands where another did in an earlier sight of the same page."""

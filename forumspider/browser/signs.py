@@ -6,7 +6,10 @@ from forumspider.browser.controls import MORE
 from forumspider.pages.document import Document
 from forumspider.pages.paging import NEXT
 
-_SCRIPTS = "script:not([type*=json]), [onclick], [onload], a[href^='javascript:' i]"
+_SCRIPTS = (
+    "script:not([type*=json]), [onclick], [onload], a[href^='javascript:' i],"
+    " meta[http-equiv=refresh i]"
+)
 _HANDLED = (
     "button, input[type=button], input[type=submit], [onclick], [role=button],"
     " a[href^='javascript:' i], a[href='#'], a:not([href])"
@@ -16,11 +19,8 @@ SHELL_LENGTH = 200
 
 
 def has_scripts(document: Document) -> bool:
-    tree = document.tree
-    is_html = document.text.lstrip()[:1] not in ("{", "[")
-    return is_html and bool(
-        tree.css_first(_SCRIPTS) or tree.css_first("meta[http-equiv=refresh i]")
-    )
+    is_html = document.text[:99].lstrip()[:1] not in ("{", "[")
+    return is_html and document.tree.css_first(_SCRIPTS) is not None
 
 
 def needs_scripts(document: Document) -> bool:

@@ -34,8 +34,9 @@ class Site:
     """Ways of writing the password."""
     hosts: set[str] = field(default_factory=set)
     """Beside the guest's: where its address redirects, or where its login route starts."""
-    one_tab: bool = False
-    """The server keeps one place for the whole session, so two tabs would move each other."""
+    keeps_place: bool = False
+    """The server may know where each session stands, so it must hear every step of a route."""
+    sets_cookies: bool = False
     answers: ResponseCache = field(default_factory=ResponseCache)
     """What a route needs on the way to its page."""
     answered_at: datetime | None = None
@@ -44,6 +45,11 @@ class Site:
     _loading: defaultdict[str, asyncio.Lock] = field(
         default_factory=lambda: defaultdict(asyncio.Lock)
     )
+
+    @property
+    def one_tab(self) -> bool:
+        """Two tabs of one session would move each other."""
+        return self.logged_in and self.keeps_place
 
     def guest_for_tab(self) -> Guest:
         """Without a login each tab is a session of its own, and so cannot disturb another."""

@@ -13,7 +13,9 @@ _KEYWORD = re.compile(r"[A-Za-z_-]{1,24}(?:\.\w{2,4})?")
 _SCRIPT = re.compile(r"[\w-]+\.(?:php\d?|aspx?|jspa?|cgi|pl|cfm|do)")
 _NUMBERED_FILE = re.compile(r"\d+(\.[a-z]+)")
 _SEGMENT = r"[^/?&]"
-_PAGE_SUFFIX = r"(?:/(?:page[/-]?|p)?\d+)?/?(?:\?|$)"
+_PAGE_WORD = r"paged?[/-]?\d"
+_PAGE_SUFFIX = r"(?:/(?:paged?[/-]?|p)?\d+)?/?(?:\?|$)"
+_PAGED = re.compile(r"/(?:paged?[/-]?|p)\d+/?$")
 _IN_PATH = "^[^?]*?"
 _PAGING = re.compile(r"page|start|offset|^p$", re.IGNORECASE)
 
@@ -22,20 +24,29 @@ Candidate = tuple[int, str]
 
 
 def identity_pattern(
-    urls: Iterable[str], page: str, nested: bool = False, proven: str | None = None
+    urls: Iterable[str],
+    page: str,
+    nested: bool = False,
+    proven: str | None = None,
+    in_board: bool = False,
 ) -> str | None:
     """The most telling pattern that gives most of the URLs each an id of its own.
 
     `page` is where the links stand: what they share with it says where they are, not what.
     `nested` lets a name without a number run over several segments, as a sub-board's does.
+    `in_board` says that `page` is a board, whose name other boards' links will not have.
     With `proven`, only that URL is sure to be of the kind, and the others merely stand near it.
     """
     targets = list(dict.fromkeys(map(target_of, urls)))[:40]
     here = target_of(page)
+    names = [name for name in _PAGED.sub("", here.partition("?")[0]).split("/") if name]
+    # A page that deep is a board too, or else its folder is told by the words before it.
+    is_board = in_board or (len(names) > 1 and "-" in names[-1] and not nested)
+    board = names[-1] if names and is_board and "." not in names[-1] else ""
     ranks: defaultdict[str, int] = defaultdict(int)
     models = targets[:2] + targets[-2:] + targets[len(targets) // 2 :][:1]
     for target in [target_of(proven)] if proven else models:
-        for rank, pattern in _candidates(target, here, nested):
+        for rank, pattern in _candidates(target, here, nested, board):
             ranks[pattern] = max(ranks[pattern], rank)
     cover = {pattern: _cover(pattern, targets) for pattern in ranks}
     most = max(cover.values(), default=0)
@@ -49,7 +60,7 @@ def identity_pattern(
 
 def is_vague(pattern: str) -> bool:
     """Any page of the site would match: it has neither a telling word nor a number."""
-    return pattern.removeprefix(_IN_PATH).startswith("[/?]([^")
+    return pattern.removeprefix(_IN_PATH).startswith(("[/?]([^", "[/?](?!"))
 
 
 def _cover(pattern: str, targets: list[str]) -> int:
@@ -61,20 +72,20 @@ def compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern)
 
 
-def _candidates(target: str, here: str, nested: bool) -> Iterator[Candidate]:
+def _candidates(target: str, here: str, nested: bool, board: str) -> Iterator[Candidate]:
     if "#" in target:
         # A route in the fragment names the page, whatever stands before it.
         route = "/" + target.split("#")[1].lstrip("!/")
-        for rank, pattern in _candidates(route, here, nested):
+        for rank, pattern in _candidates(route, here, nested, board):
             yield rank, pattern.replace(_IN_PATH, "(?=#).*?").replace("[/?=]", "[#/?=]")
         return
     path, _, query = target.partition("?")
     if _NAMED_QUERY.match(query):
         yield from _in_query(path, query, here)
-        yield from _in_path(path, here, nested)
+        yield from _in_path(path, here, nested, board)
     else:
         # A bare query string carries on where the path left off.
-        yield from _in_path(re.split("[&;]", target)[0], here, nested)
+        yield from _in_path(re.split("[&;]", target)[0], here, nested, board)
 
 
 def _in_query(path: str, query: str, here: str) -> Iterator[Candidate]:
@@ -92,19 +103,19 @@ def _in_query(path: str, query: str, here: str) -> Iterator[Candidate]:
         if value[:1].isdecimal():
             yield demerit + 30 * (value in ("0", "")), rf"{start}{re.escape(name)}=(\d+)"
         if value and not value.isdecimal():
-            yield 100 + demerit + 5 * value.isalpha(), f"{start}{re.escape(name)}=([^&;]+)"
+            yield 100 + demerit + 5 * value.isalpha(), f"{start}{re.escape(name)}=([^&;/]+)"
         if value.isalpha() and len(words) < 2 and len(value) < 20:
             words.append(re.escape(f"{name}={value}"))
 
 
-def _in_path(path: str, here: str, nested: bool) -> Iterator[Candidate]:
+def _in_path(path: str, here: str, nested: bool, board: str) -> Iterator[Candidate]:
     segments = [segment for segment in re.split(r"[/?]", path) if segment]
     own = set(re.split(r"[/?&;]", here))
     for index, segment in enumerate(segments):
         demerit = 40 * (segment in own)
         # A login link may carry the same path in its query.
         start = "" if segment in path.partition("?")[2] else _IN_PATH
-        for lead_rank, gap, words in _leads(segments[:index], own, path):
+        for lead_rank, gap, words in _leads(segments[:index], own, path, board):
             lead = start + words
             for rank, form in _number_forms(segment):
                 later = len(segments) - 1 - index
@@ -113,7 +124,13 @@ def _in_path(path: str, here: str, nested: bool) -> Iterator[Candidate]:
             if (file := _NUMBERED_FILE.fullmatch(segment)) and index == len(segments) - 1:
                 yield demerit + lead_rank - 1, rf"{lead}(?:\d+/)?(\d+){re.escape(file[1])}"
             if index == len(segments) - 1 or not segments[index + 1].isdecimal():
-                name = f"([^?&]+?){_PAGE_SUFFIX}" if nested else f"({_SEGMENT}+)"
+                name = (
+                    f"([^?&]+?){_PAGE_SUFFIX}"
+                    if nested
+                    else f"(?!{_PAGE_WORD})({_SEGMENT}+)"
+                    if board
+                    else f"({_SEGMENT}+)"
+                )
                 end = "" if nested or lead_rank < 20 else _PAGE_SUFFIX
                 yield (
                     100 + demerit + lead_rank + 3 * (len(segments) - index + gap),
@@ -121,15 +138,21 @@ def _in_path(path: str, here: str, nested: bool) -> Iterator[Candidate]:
                 )
 
 
-def _leads(before: list[str], own: set[str], path: str) -> Iterator[tuple[int, int, str]]:
+def _leads(
+    before: list[str], own: set[str], path: str, board: str
+) -> Iterator[tuple[int, int, str]]:
     """What stands before the id: a word that says what it is, up to three segments back."""
     for gap, segment in enumerate(reversed(before[-3:])):
-        if _KEYWORD.fullmatch(segment.rpartition("=")[2]) and not segment.startswith("index."):
+        if (
+            segment != board
+            and _KEYWORD.fullmatch(segment.rpartition("=")[2])
+            and not segment.startswith("index.")
+        ):
             # The furthest word is the least likely to be a board's or a thread's name.
             rank = 2 * (2 - gap) + (12 if segment in own else 13 * ("-" in segment))
             word = re.search(rf"(?:[/?]{re.escape(segment)})+[/?]", path)
             yield rank, gap, _literal(word[0] if word else segment) + f"{_SEGMENT}+/" * gap
-    yield 20, 0, "[/?]"
+    yield 20, 0, "[/?]" + f"{_SEGMENT}+/" * (bool(before) and before[-1] == board)
 
 
 def _number_forms(segment: str) -> Iterator[Candidate]:

@@ -14,6 +14,7 @@ class WallWatch:
         self.reader: Reader | None = None
         self._usual: int | None = None
         """Many forums have a login box on every page."""
+        self._lists_have_box = False
 
     def check(self, route: Route, document: Document) -> Document:
         reader, fields = self.reader, password_fields(document)
@@ -37,4 +38,5 @@ class WallWatch:
         if fields <= (self._usual or 0):
             return False
         page = reader.read_list(document)
-        return not page.threads and not any(board.listing for board in page.boards)
+        self._lists_have_box |= bool(page.threads)
+        return not self._lists_have_box and not any(board.listing for board in page.boards)

@@ -119,7 +119,7 @@ class Session:
         is_doubtful = self._looks_out(document) or (
             self._was_replaced() and len(words) > _SHELL_WORDS and not signs.offers_logout(document)
         )
-        if is_doubtful and self.login is None:
+        if is_doubtful and (self.login is None or self.secrets):
             try:
                 if words <= signs.words_of(await as_guest(route)):
                     return None

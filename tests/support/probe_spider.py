@@ -8,6 +8,7 @@ import socket
 from forumspider.failures import CrawlError, PageError
 from forumspider.routes import Route
 from forumspider.spiders import base
+from forumspider.visits.options import Options
 
 _ANSWERS = json.loads(os.environ.get("PROBE_NAMES", "{}"))
 
@@ -29,6 +30,8 @@ class ProbeSpider(base.VisitSpider):
 
     async def _visit(self, steps):
         ports = self.ports(steps[0])
+        if self.settings["FORUM_RENDER"] == "always":
+            ports.access.begin(Options(steps[0]), None)
         if "rate" in self.arguments:
             ports.set_rate(float(self.arguments["rate"]))
         results = []

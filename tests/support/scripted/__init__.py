@@ -6,7 +6,8 @@ with forum.serve() as server:
 assert not forum.side_effects
 """
 
+from tests.support.scripted.base import small_site
 from tests.support.scripted.react import ReactForum
 from tests.support.scripted.rewritten import Endless, Frameset, Postback, ScriptLinks
 
-__all__ = ["Endless", "Frameset", "Postback", "ReactForum", "ScriptLinks"]
+__all__ = ["Endless", "Frameset", "Postback", "ReactForum", "ScriptLinks", "small_site"]

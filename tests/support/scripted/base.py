@@ -2,7 +2,7 @@
 
 import time
 
-from tests.support.forum import Response, Server
+from tests.support.forum import Response, Server, Site, generate
 
 
 class ScriptForum:
@@ -30,3 +30,9 @@ def text(body, media_type="text/html", status=200, **headers):
     return Response(
         status, {"Content-Type": f"{media_type}; charset=utf-8", **headers}, body.encode()
     )
+
+
+def small_site(**options):
+    """Few pages, since rendering is slow, but lists and threads of more than one."""
+    forum = generate(boards=2, depth=1, threads=7, replies=(0, 2, 9), oddities=False)
+    return Site(forum, threads_per_page=3, posts_per_page=6, **options)

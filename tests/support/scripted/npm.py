@@ -1,4 +1,4 @@
-"""React from npm, installed once beside the Python packages. `python -m` this to do so early."""
+"""React from npm, installed once beside the Python packages."""
 
 import shutil
 import subprocess
@@ -44,7 +44,3 @@ def _install():
         scratch.rename(FOLDER)
     except OSError:  # Another test process was quicker.
         shutil.rmtree(scratch)
-
-
-if __name__ == "__main__":
-    react()

@@ -38,7 +38,8 @@ class ReactForum(ScriptForum):
         return text(
             f'<!DOCTYPE html><html lang="en"><head><title>Loading</title><style>{STYLE}</style>'
             f'</head><body><div id="root"></div><script>OPTIONS = {json.dumps(self.options)}'
-            '</script><script src="/react.js"></script><script src="/app.js"></script></body></html>'
+            '</script><script src="/react.js"></script><script src="/app.js"></script>'
+            "</body></html>"
         )
 
     def _home(self, *_):

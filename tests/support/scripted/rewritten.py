@@ -72,7 +72,7 @@ class Endless(Rewritten):
       if (!next) button?.remove();
     }
     if (button) button.onclick = more;
-    else addEventListener("scroll", () => innerHeight + scrollY > document.body.offsetHeight - 99 && more());
+    else onscroll = () => innerHeight + scrollY > document.body.offsetHeight - 99 && more();
     """
 
     def __init__(self, site, button=False):
