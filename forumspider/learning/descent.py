@@ -19,6 +19,7 @@ class Descent:
     explorer: Explorer
     boards: list[tuple[View, LinkList]] = field(default_factory=list)
     threads: list[tuple[View, LinkList]] = field(default_factory=list)
+    thread_pages: list[View] = field(default_factory=list)
     _entered: set[int] = field(default_factory=set)
     _dead_ends: set[str] = field(default_factory=set)
 
@@ -51,6 +52,7 @@ class Descent:
                 continue
             if child.is_thread and not is_boards and not self._is_board_row(found):
                 self.threads.append((view, found))
+                self.thread_pages.append(child)
                 return True
             is_below = not child.is_thread and depth < _MAX_DEPTH
             known = len(self.threads)
@@ -92,7 +94,7 @@ def clues_of(found: LinkList, entry: Entry) -> Clues:
     """The row's title heads the thread, and the names in the row are among its authors."""
     others = (n for n in found.outline.below(entry.row) if n.own and not entry.anchor.holds(n))
     names = {node.text for node in others if node.size <= 40 and not node.dates}
-    return Clues(names, entry.anchor.text)
+    return Clues(names, entry.title)
 
 
 def _promising(found: LinkList) -> list[Entry]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from forumspider.learning import hints
 from forumspider.learning.outline import Node
+from forumspider.pages.fields import link_text
 
 _LONE_ROW_LENGTH = 500
 
@@ -13,6 +14,15 @@ class Entry:
     anchor: Node
     url: str
     row: Node
+
+    @property
+    def title(self) -> str:
+        return link_text(self.anchor.raw)
+
+    @property
+    def is_card(self) -> bool:
+        """The link wraps the whole row."""
+        return self.anchor.size == self.row.size > len(self.title) + 8
 
 
 def entries_of(links: list[tuple[Node, str]]) -> list[Entry]:

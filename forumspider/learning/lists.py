@@ -16,7 +16,7 @@ from forumspider.learning.posts import is_aside
 from forumspider.learning.slots import Slot, Table
 from forumspider.learning.time_slots import time_slots
 from forumspider.learning.url_patterns import compiled, identity_pattern, is_vague
-from forumspider.pages.fields import numbers, spaced_text
+from forumspider.pages.fields import link_text, numbers, spaced_text
 from forumspider.pages.moment import Moment
 from forumspider.urls import SessionIds, target_of
 
@@ -54,14 +54,23 @@ class LinkList:
         return slots[votes.index(max(votes))] if any(votes) else None
 
     @cached_property
+    def title(self) -> Slot | None:
+        """The link, or within a link that wraps the whole row, the part that names it."""
+        entry = self.entries[0]
+        if not entry.is_card:
+            return self.link
+        named = (slot for slot in self.table.slots if slot.texts.get(0) == entry.title)
+        return next(named, None)
+
+    @cached_property
     def times(self) -> list[tuple[Slot, dict[int, Moment]]]:
         found = time_slots(self.table, self.outline.dates)
-        return [(slot, read) for slot, read in found if not (self.link and self.link.holds(slot))]
+        return [(slot, read) for slot, read in found if not (self.title and self.title.holds(slot))]
 
     @cached_property
     def counters(self) -> list[Slot]:
         """Slots that show numbers of their own and little else."""
-        return [slot for slot in self.table.slots if _is_counter(slot, self.link)]
+        return [slot for slot in self.table.slots if _is_counter(slot, self.title)]
 
     @cached_property
     def prose(self) -> int:
@@ -98,6 +107,12 @@ class LinkList:
         urls = [entry.url for entry in self.entries]
         return identity_pattern(urls, self.outline.document.url, nested=True) or self.pattern
 
+    def stand_in_a_board(self) -> None:
+        """The page is one board of several, so its name in the links is no sign of a thread."""
+        urls = [entry.url for entry in self.entries]
+        pattern = identity_pattern(urls, self.outline.document.url, in_board=True)
+        self.pattern = pattern or self.pattern
+
     def fits(self, patterns: Sequence[str]) -> bool:
         """Most of its links have one of these shapes."""
         targets = [target_of(entry.url) for entry in self.entries]
@@ -115,7 +130,7 @@ class LinkList:
 
 def appeal(links: list[tuple[Node, str]]) -> float:
     """How much the links look like titles, rather than names, tags or buttons."""
-    texts = [anchor.text for anchor, _ in links]
+    texts = [link_text(anchor.raw) for anchor, _ in links]
     stems = {_REPLY_PREFIX.sub("", text)[:40] for text in texts}
     width = sum(min(len(text.encode()), 40) for text in texts) / len(texts)
     frame = [links[0][0], *links[0][0].ancestors()][:3]
@@ -158,7 +173,9 @@ def find_lists(outline: Outline, sessions: SessionIds) -> list[LinkList]:
         for links in columns(group):
             entries = entries_of(links)
             # Links whose text is a date lead to the last post of some other link's thread.
-            if entries and 2 * sum(entry.anchor.dates > 0 for entry in entries) <= len(entries):
+            if entries and 2 * sum(e.anchor.dates > 0 and not e.is_card for e in entries) <= len(
+                entries
+            ):
                 candidates.append(entries)
     candidates.sort(
         key=lambda found: -sum(min(e.row.size, 99) + 99 * (e.row.dates > 0) for e in found)

@@ -14,7 +14,7 @@ from forumspider.learning.time_slots import is_brief
 from forumspider.pages.dates import DateReader
 from forumspider.urls import target_of
 
-_NAME_LENGTH, _RIVALS = 45, 7
+NAME_LENGTH, _RIVALS = 45, 7
 _NO_NAME = re.compile(r"^\d+[:h]\d\d|^[\W\d_]*$|[:：]\s|[:：?]$|#\d|^(?:re|aw)\b", re.IGNORECASE)
 
 
@@ -41,8 +41,9 @@ def choose_author(
     candidates = [
         Author(slot, names, 0)
         for slot in table.slots
-        if not (body and body.holds(slot))
-        and 0 < slot.typical_size <= _NAME_LENGTH
+        if slot.tag != "sup"
+        and not (body and body.holds(slot))
+        and 0 < slot.typical_size <= NAME_LENGTH
         and _bears_text(slot)
         if (names := _names(slot)) and len(names) >= 0.7 * len(slot.nodes)
     ]
@@ -134,6 +135,8 @@ def _author_score(
         + 1.0 * bool(hints.AUTHOR.search(own_words))
         + 0.5 * bool(hints.AUTHOR.search(words))
         + 0.5 * any(s.tag in HEADINGS or s.tag in ("b", "strong") for s in list(slot.lineage())[:3])
+        # An avatar may be the first letter of the name.
+        - 5.0 * share(len(name) == 1 for name in names.values())
         - 2.0 * share(hints.RANK.fullmatch(name) for name in names.values())
         - 2.0 * bool(hints.NOT_AUTHOR.search(own_words))
         - 5.0 * share(_acts(link, names[n]) for n, link in links.items())
@@ -207,7 +210,7 @@ def _byline(time: Slot, dates: DateReader) -> Author | None:
         tails = [text[::-1] for text in before.values()]
         suffix = re.sub(r"^\w*", "", shared_start(tails)[::-1])
         names = {n: text[len(prefix) : len(text) - len(suffix)] for n, text in before.items()}
-        if all(0 < len(n) <= _NAME_LENGTH and not _NO_NAME.search(n) for n in names.values()):
+        if all(0 < len(n) <= NAME_LENGTH and not _NO_NAME.search(n) for n in names.values()):
             ending = re.escape(suffix) if suffix.strip() else r"\s+\S*\d"
             return Author(holder, names, 0, f"^{re.escape(prefix)}(.+?){ending}")
     return None

@@ -56,9 +56,9 @@ def choose_id(table: Table, author: Author | None, pages: int) -> PostId | None:
 
 def _is_about_member(slot: Slot, author: Author) -> bool:
     href = slot.first.href
-    return (slot.holds(author.slot) and slot.tag == "a") or bool(
-        href and hints.MEMBER_URL.search(href)
-    )
+    is_avatar = not slot.first.size and slot.first.raw.css_first("img") and "//" in (href or "")
+    is_member = href and (hints.MEMBER_URL.search(href) or (is_avatar and "#" not in href))
+    return (slot.holds(author.slot) and slot.tag == "a") or bool(is_member)
 
 
 def _is_consecutive(values: tuple[str, ...]) -> bool:
@@ -79,6 +79,7 @@ def _id_candidates(slot: Slot, enough: int) -> Iterator[PostId]:
             patterns = [r"(\d+)\D*$", r"(\d+)", r"([^\W_]+)$"]
             match = _ID_VALUE.fullmatch(sample)
             patterns = patterns[2:] if match and match[5] else patterns[:2]
+            patterns += [r"(.+)"] if attribute == "id" and not slot.depth else []
         else:
             continue
         for pattern in patterns:
@@ -86,7 +87,7 @@ def _id_candidates(slot: Slot, enough: int) -> Iterator[PostId]:
             matches = {
                 n: search(node.attributes.get(attribute) or "") for n, node in slot.nodes.items()
             }
-            values = {number: match[1][:40] for number, match in matches.items() if match}
+            values = {number: match[1] for number, match in matches.items() if match}
             if len(values) >= enough:
                 yield PostId(slot, attribute, pattern, values)
                 if attribute != "href" and len(set(values.values())) == len(values):

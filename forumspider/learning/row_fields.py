@@ -84,7 +84,7 @@ class RowFields:
         for slot in self.list.counters:
             found = {number: row_numbers(node) for number, node in slot.nodes.items()}
             # A number that follows the title is counted from the end: a title may have its own.
-            is_titled = slot.holds(self.list.link)
+            is_titled = slot.holds(self.list.title)
             for index in [-1] if is_titled else range(min(max(map(len, found.values())), 3)):
                 cells = {n: row[index] for n, row in found.items() if row and index < len(row)}
                 values = {n: cell for n, cell in cells.items() if cell is not None}
@@ -163,7 +163,7 @@ class RowFields:
         return times[max(range(len(times)), key=score)][0] if times else None
 
     def _near_time(self, reach: int) -> list[Slot]:
-        time, title = self.time, self.list.link
+        time, title = self.time, self.list.title
         if time is None:
             return []
         near = [
@@ -177,6 +177,8 @@ class RowFields:
     def _last_author(self) -> Slot | None:
         def is_name(slot: Slot) -> bool:
             counts = any(slot.holds(counter) for counter in self.list.counters)
+            if slot.tag == "sup":
+                return False
             if not 0 < slot.typical_size <= 30 or not slot.first.own or counts:
                 return False
             texts = [text for n, text in slot.texts.items() if not slot.nodes[n].dates]
@@ -209,7 +211,7 @@ class RowFields:
         return max(anchors, key=score, default=None)
 
     def _description(self) -> str | Field | None:
-        link = self.list.link
+        link = self.list.title
 
         def words(slot: Slot) -> list[str]:
             """A description may be bare text in the element that holds the title."""

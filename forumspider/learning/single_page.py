@@ -12,7 +12,7 @@ from forumspider.learning.time_format import time_format
 from forumspider.learning.url_patterns import compiled
 from forumspider.learning.view import View, lists_boards
 from forumspider.pages.document import Document
-from forumspider.pages.profile import Profile
+from forumspider.pages.profile import Profile, RowRule
 from forumspider.urls import SessionIds, host_of, target_of
 from forumspider.urls.sessions import session_parameters
 
@@ -79,10 +79,16 @@ def with_list(
             if found.fits(profile.board_id)
             else (*profile.board_id, found.board_pattern)
         )
-        return replace(profile, board_id=ids, boards=(*profile.boards, fields.board_rule()))
+        return replace(profile, board_id=ids, boards=_added(profile.boards, fields.board_rule()))
     ids = (
         profile.thread_id if found.fits(profile.thread_id) else (*profile.thread_id, found.pattern)
     )
     known = {n: totals[e.url] for n, e in enumerate(found.entries) if totals and e.url in totals}
     count = fields.count_by(known) or fields.proven_count(profile.threads)
-    return replace(profile, thread_id=ids, threads=(*profile.threads, fields.thread_rule(count)))
+    return replace(
+        profile, thread_id=ids, threads=_added(profile.threads, fields.thread_rule(count))
+    )
+
+
+def _added(rules: tuple[RowRule, ...], rule: RowRule) -> tuple[RowRule, ...]:
+    return rules if rule in rules else (*rules, rule)

@@ -23,7 +23,7 @@ from forumspider.pages.identity import Identity
 from forumspider.pages.profile import Profile
 from forumspider.pages.profile_reader import ProfileReader
 
-_ARTICLE_LENGTH = 110
+_ARTICLE_LENGTH, _PLAINLY_POSTS = 110, 8
 
 
 async def survey(first: Document, fetch: Fetch) -> Profile:
@@ -40,8 +40,8 @@ class _Survey:
         self._totals: dict[str, int] = {}
         self._menu: str | None = None
 
-    async def run(self) -> Profile:
-        top = await self._find_forum()
+    async def run(self, index: View | None = None) -> Profile:
+        top = index if index and await self.descent.explore(index) else await self._find_forum()
         if top is None:
             raise self._no_forum()
         listing, found = max(self.descent.threads, key=lambda p: (not p[1].is_aside, p[1].score))
@@ -53,13 +53,19 @@ class _Survey:
             await self._find_boards(listing, found)
         starts = await self._find_starts(top)
         self._learn_lists()
+        if index is None and starts[-1] is not top and not self._is_paged(top):
+            # A portal only teases the latest threads, by links that the boards may not use.
+            return await _Survey(self.explorer).run(starts[-1])
         return self._finished(starts, listing)
+
+    def _is_paged(self, view: View) -> bool:
+        return bool(ProfileReader(self.profile).read_list(view.document).next)
 
     async def _find_forum(self) -> View | None:
         """The first page from which threads were reached."""
         start = await front_page(self.explorer)
         named, menu = navigation.forum_links(start)
-        if start.is_thread:
+        if start.is_thread and start.posts.score > _PLAINLY_POSTS:
             crumbs = [url for _, url in reversed(navigation.trail(start))]
             upward = navigation.upward_links(start, lambda _: False)
             onward = [*crumbs[:2], *named[:2], *upward[:3]]
@@ -69,7 +75,7 @@ class _Survey:
             onward = [self.explorer.url(start), *named[:4], *menu[:8]]
         for url in dict.fromkeys(onward):
             view = await self.explorer.view(url)
-            if view is None or view.is_thread:
+            if view is None or (view.is_thread and view.posts.score > _PLAINLY_POSTS):
                 continue
             self.descent = Descent(self.explorer)
             if await self.descent.explore(view) and not self._is_blog():
@@ -78,7 +84,9 @@ class _Survey:
 
     def _is_blog(self) -> bool:
         """Articles with comments under them are not threads: their list tells of no replies."""
-        return all(_lists_articles(found) for _, found in self.descent.threads)
+        rules = [rule for view in self.descent.thread_pages for rule in view.posts.rules]
+        is_uniform = bool(rules) and not any(rule.opening for rule in rules)
+        return not is_uniform and all(_lists_articles(found) for _, found in self.descent.threads)
 
     def _no_forum(self) -> CrawlError:
         url = self.explorer.url(self.explorer.start)
@@ -94,6 +102,8 @@ class _Survey:
         return CrawlError(Outcome.NOT_A_FORUM, advice)
 
     async def _learn_threads(self, found: LinkList) -> None:
+        if self.descent.boards:
+            found.stand_in_a_board()
         fields = RowFields(found)
         profile = replace(self.profile, thread_id=(found.pattern,))
         if fields.is_threaded():
@@ -199,12 +209,9 @@ class _Survey:
         return starts or [top]
 
     def _finished(self, starts: list[View], listing: View) -> Profile:
-        reader = ProfileReader(self.profile)
         # A front page that only teases the latest threads adds nothing to an index.
         urls = [
-            self.explorer.url(view)
-            for view in starts
-            if view is starts[-1] or reader.read_list(view.document).next
+            self.explorer.url(view) for view in starts if view is starts[-1] or self._is_paged(view)
         ]
         profile = with_page_furniture(self.profile, self.samples, listing)
         pages = [view.document for sample in self.samples for view in sample.pages]

@@ -33,9 +33,7 @@ def with_page_furniture(profile: Profile, samples: Sequence[Sample], listing: Vi
     posts = [part for _, record in located_records(firsts[0].outline, *replies) for part in record]
     return replace(
         profile,
-        title=title_selector(
-            [(v.outline, s.entry.anchor.text) for s in samples for v in s.pages], posts
-        ),
+        title=title_selector([(v.outline, s.entry.title) for s in samples for v in s.pages], posts),
         signatures=_signatures(profile, [view for sample in samples for view in sample.pages]),
         breadcrumb=navigation.breadcrumb_selector(trails, identity.board_key),
         thread_pager=_pager_selector(profile, [view for s in samples for view in s.pages]),

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from forumspider.learning.lone_post import lone_post, namesake
 from forumspider.learning.mining import Record
 from forumspider.learning.outline import Node, Outline
-from forumspider.learning.post_author import Clues
+from forumspider.learning.post_author import NAME_LENGTH, Clues
 from forumspider.learning.posts import PostTable, as_posts, is_aside, repeated_posts
 from forumspider.learning.time_slots import moments
 from forumspider.pages import fields
@@ -138,14 +138,21 @@ class _Trial:
         """Posts count for their words, once each, and for how well they are signed."""
         posts: dict[str, float] = {}
         names: set[str | None] = set()
+        ids: set[str | None] = set()
         for entry in (e for outline in self.outlines for e in locate(outline.document, rules)):
             rule, record = entry.rule, entry.record
             words = _NOT_WORDS.sub("", entry.body.text()[:400])
             names.add(author := fields.value(record, rule.author))
-            has_id = rule.opening or fields.value(record, rule.id) is not None
-            signs = bool(author) + (fields.first(record, rule.time) is not None) + 0.5 * has_id
+            native_id = fields.value(record, rule.id)
+            has_id = rule.opening or (native_id is not None and native_id not in ids)
+            ids.add(native_id)
+            signs = (
+                (0 < len(author or "") <= NAME_LENGTH)
+                + (fields.first(record, rule.time) is not None)
+                + 0.5 * has_id
+            )
             posts[words] = min(len(words) / 6, 1) * (1 + signs)
-        return sum(posts.values()) * (1 + 0.2 * len(names & self.names) / max(len(names), 1))
+        return sum(posts.values()) * (1 + 0.5 * len(names & self.names) / max(len(names), 1))
 
     def with_opening(self, rules: list[PostRule], openings: list[PostRule]) -> list[PostRule]:
         """Text that every thread shows is no opening post, so it must differ between them."""

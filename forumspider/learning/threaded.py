@@ -62,7 +62,7 @@ async def learn_folded(
     for sample in samples:
         view = sample.pages[0]
         links = [(a, url, key(url)) for a, url in site_links(view.outline, view.sessions)]
-        subject = sample.entry.anchor.text[-25:]
+        subject = sample.entry.title[-25:]
         replies = [(a, k, url) for a, url, k in links if k and k not in listed and a.size > 3]
         frames = [a.parent.parent for a, _, _ in replies if subject in a.text and a.parent]
         tree = {k: Route(url) for a, k, url in replies if any(f and f.holds(a) for f in frames)}

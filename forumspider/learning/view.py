@@ -42,8 +42,8 @@ class View:
             found
             for found in self.lists[:5]
             if found.has_facts and found.appeal > 0.25
-            if len(found.entries) > 4 or found.entries[0].anchor.text not in title
-            if any(map(str.isalpha, found.entries[0].anchor.text)) or len(found.entries) > 1
+            if len(found.entries) > 4 or found.entries[0].title not in title
+            if any(map(str.isalpha, found.entries[0].title)) or len(found.entries) > 1
         ]
         return any(
             _is_post(table) and all(self._outranks(table, rival) for rival in rivals)
@@ -113,8 +113,8 @@ def lists_boards(found: LinkList) -> bool:
         1.5 * bool(hints.BOARD_URL.search(shape))
         - 2.5 * bool(hints.THREAD_URL.search(shape))
         + 1.5 * sum(_names_a_thread(found, index) for index in rows) / len(entries)
-        + 1.0 * (sum(len(entry.anchor.text.encode()) for entry in entries) / len(entries) < 20)
-        - 1.5 * sum("?" in entry.anchor.text for entry in entries[:3])
+        + 1.0 * (sum(len(entry.title.encode()) for entry in entries) / len(entries) < 20)
+        - 1.5 * sum("?" in entry.title for entry in entries[:3])
         + 1.0 * (found.prose > 25)
         + 1.0 * (not found.times)
         # A thread's row tells who began it and when, besides who wrote last.

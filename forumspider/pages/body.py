@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 
 from forumspider.pages import furniture
 from forumspider.pages.fields import every, text_of
-from forumspider.pages.layout import BLOCK, LINE, PARAGRAPH, SPACE, finish, preformatted
+from forumspider.pages.layout import BLOCK, LINE, PARAGRAPH, SPACE, finish, last_line, preformatted
 from forumspider.pages.profile import PostRule
 from forumspider.pages.records import Body, Link, Quote
 
@@ -25,6 +25,7 @@ _UNSEEN = frozenset(
         "template",
         "object",
         "embed",
+        "form",
         "link",
         "meta",
     ]
@@ -51,6 +52,7 @@ _EMOJI = re.compile(r"smil|emoji|emot|twemoji", re.IGNORECASE)
 _ATTACHMENT = re.compile(r"attach|/download|/uploads?/|/files?[/.]|dlattach", re.IGNORECASE)
 # Deeper markup is read as plain text, which keeps the walk within Python's stack.
 _MAX_DEPTH = 120
+_INTRODUCTION_PARTS = 40
 
 
 def read_body(
@@ -157,7 +159,7 @@ class _Walk:
             self.parts.append(" " if tag in ("td", "th") else gap)
 
     def quote(self, node: LexborNode, tag: str, depth: int) -> None:
-        header, self.header = self.header, None
+        header, self.header = self.header or self.take_introduction(), None
         if (line := furniture.quote_header(node)) is not None:
             header = text_of(line)
             self.skipped.add(line.mem_id)
@@ -179,6 +181,15 @@ class _Walk:
             quote = Quote(quote.author or inner.author, inner.text, inner.quotes)
         if quote.text or quote.quotes or node.css_first("img") is not None:
             self.quotes.append(quote)
+
+    def take_introduction(self) -> str | None:
+        """The line just written, if a Quote button typed it: "Ann wrote:"."""
+        start = max(len(self.parts) - _INTRODUCTION_PARTS, 0)
+        before, line = last_line("".join(self.parts[start:]))
+        if not furniture.introduces_quote(line):
+            return None
+        self.parts[start:] = [before]
+        return line
 
     def anchor(self, node: LexborNode, href: str | None, classes: str, depth: int) -> None:
         is_button = href is not None and (href == "#" or href.startswith("javascript:"))

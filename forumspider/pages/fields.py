@@ -24,6 +24,14 @@ def text_of(node: LexborNode) -> str:
     return " ".join(node.text().split())
 
 
+def link_text(anchor: LexborNode) -> str:
+    """A link's words. Where a whole card is the link, those of its heading or first block."""
+    if (only := anchor.first_child) is None or (only.is_text_node and only.next is None):
+        return text_of(anchor)
+    blocks = anchor.css("h1, h2, h3, h4, h5, h6") or anchor.css(":is(div, p):not(:has(div, p))")
+    return next(filter(None, map(text_of, blocks)), text_of(anchor))
+
+
 def spaced_text(node: LexborNode) -> str:
     """Keeps the texts of neighbouring elements apart, as "3" and "120" must be."""
     return node.text(separator=" ")

@@ -32,8 +32,8 @@ _SAID = re.compile(
 )
 # What a Quote button types. "Says" is left out, as members write that themselves.
 _WROTE = re.compile(
-    r".{1,60}(?:wrote|schrieb|schreef|a écrit|escribió|ha scritto|escreveu|skrev|napisał|писал"
-    r"|写道|書きました).{0,30}[:：]"
+    r"(?:@\S+ said|.{1,100}(?:wrote|schrieb|schreef|a écrit|escribió|ha scritto|escreveu|skrev"
+    r"|napisał|писал|写道|書きました)).{0,150}[:：]"
 )
 _FROM = re.compile(
     r"^(?:(?:quote|zitat|citation|cita|citazione|citat|цитата|引用)\s*:?\s*)?"
@@ -44,6 +44,7 @@ _FROM = re.compile(
 _WHEN = re.compile(r"\s+(?:on|am|le|el|il|op)\s.*\d.*|[,(]?\s+\(?\d{1,4}[./-]\d.*", re.DOTALL)
 _WHEN_FIRST = re.compile(r"^.*\d.*,\s+")
 _CLOCK = re.compile(r"\d[:h.]\d\d|\d[/-]\d|^\w+ .*\d.* (?:by|von|par|por|da|door) \S+$")
+_STAMP = re.compile(r".{0,12}\d[./-]\d.{3,20}\d:\d\d.{0,10}")
 _EDITED = re.compile(
     r"^\W*(?:\w+ ){0,4}?(?:last edit|edited\b|updated on|(?:derni[èe]re )?(?:modification|édition) "
     r"|modifié|édité|zuletzt (?:bearbeitet|geändert|editiert)|bearbeitet|geändert von|editado"
@@ -126,11 +127,7 @@ def labels(node: LexborNode, tag: str, attributes: Attributes, nested: bool) -> 
     box = node.parent if nested else None
     boxed = box is not None and box.tag in ("div", "dl") and "class" in box.attrs
     styled = "class" in attributes or tag == "cite"
-    if (following := _following(node)) is None:
-        return None
-    if tag == "p" and following.tag == "blockquote" and _WROTE.fullmatch(text_of(node)):
-        return "quote"
-    if not (styled or boxed):
+    if not (styled or boxed) or (following := _following(node)) is None:
         return None
     if tag == "p" and not (boxed and _following(following) is None):
         return None
@@ -168,6 +165,10 @@ def _reads_as_header(node: LexborNode, text: str) -> bool:
     return marked and bool(names_someone or text.endswith((":", "：")) or re.search(r"\d:\d", text))
 
 
+def introduces_quote(line: str) -> bool:
+    return len(line) <= 2 * _HEADER_LENGTH and _WROTE.fullmatch(line) is not None
+
+
 def split_header(text: str) -> tuple[str | None, str]:
     """A header with no markup of its own is a first line that says who wrote."""
     said = _SAID.search(text[:_HEADER_LENGTH].partition("\n")[0])
@@ -191,9 +192,12 @@ def quoted_author(quote: LexborNode, header: str | None) -> str | None:
     return name.strip(' :：@↑"') or None
 
 
-def without_edit_note(text: str) -> tuple[str, str | None]:
+def without_edit_note(text: str, author: str | None = None) -> tuple[str, str | None]:
     """Parts a post's text from a last line in which the software says when it was edited."""
     words, _, line = text.rpartition("\n")
-    if words and len(line) <= 200 and _CLOCK.search(line) and _EDITED.search(line):
-        return words.rstrip(), line
-    return text, None
+    if not words or len(line) > 200 or not _CLOCK.search(line):
+        return text, None
+    # In any language, such a note has a few words of its own, the editor's name, and the time.
+    before, name, after = line.partition(f" {author} ")
+    is_stamped = name and 1 < len(before.split()) < 6 and _STAMP.fullmatch(after)
+    return (words.rstrip(), line) if is_stamped or _EDITED.search(line) else (text, None)

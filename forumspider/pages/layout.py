@@ -20,3 +20,10 @@ def finish(parts: list[str]) -> str:
 def _newlines(breaks: re.Match[str]) -> str:
     run = breaks[0]
     return "\n\n" if PARAGRAPH in run or run.count(LINE) > 1 else "\n"
+
+
+def last_line(text: str) -> tuple[str, str]:
+    """What stands before the last line of unfinished text, and that line, finished."""
+    text = text.rstrip(f" \n\t{LINE}{BLOCK}{PARAGRAPH}{SPACE}")
+    start = max(map(text.rfind, (LINE, BLOCK, PARAGRAPH))) + 1
+    return text[:start], finish([text[start:]])

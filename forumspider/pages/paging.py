@@ -14,7 +14,8 @@ _PAGE_LABEL = re.compile(r"(?:[^\W\d]{1,9} |第|[\[(.…]{1,3} ?)?(\d{1,6}) ?[\]
 _URL_NUMBER = re.compile(r"([A-Za-z_]*[^A-Za-z\d]{0,2})(\d{1,12})(?!\d)")
 _ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}")
 NEXT = re.compile(
-    r"next|older|load.?more|weiter|nächste|suivant|siguiente|próxim|seguinte|successiv|avanti"
+    r"next|older|(?:load|view|show|see).?more|voir plus|mehr (?:laden|anzeigen)|ver m[aá]i?s"
+    r"|加载更多|показать ещ|weiter|nächste|suivant|siguiente|próxim|seguinte|successiv|avanti"
     r"|volgende|nästa|neste|næste|seuraava|następn|dalej|další|következő|următ|sonraki|berikut"
     r"|selanjutnya|tiếp|след|далее|вперед|вперёд|наступ|επόμεν|下一?[页頁]|后页|次|다음|التالي"
     r"|הבא|بعد|ถัดไป|^\W*[›»>→⟩]\W*$|(?:angle|chevron|arrow|caret)[-_]right",
@@ -52,6 +53,9 @@ def pager_links(
     `address` gives an anchor's URL, or None if that cannot be a page of the same list or thread.
     """
     links = _links(here, anchors, address)
+    # Whatever else leads where "1" does is the first page, though it may say "next".
+    firsts = {link.url for link in links if link.shown == 1}
+    links = [link for link in links if link.shown == 1 or link.url not in firsts]
     declared = [link for link in links if "next" in (link.node.attrs.get("rel") or "").split()]
     counter = _counter(links)
     if counter is None:

@@ -77,6 +77,16 @@ def _without_adverts(posts: list[Post]) -> list[Post]:
     return [post for n, post in enumerate(posts) if post.native_id or post.url or not n]
 
 
+def _drop_shared_ids(posts: list[Post]) -> None:
+    """An id that two different posts have is something else, and would merge them."""
+    texts: dict[str | None, str] = {}
+    if any(
+        p.native_id and texts.setdefault(p.native_id, p.body.text) != p.body.text for p in posts
+    ):
+        for post in posts:
+            post.native_id = post.native_id if post.native_id == OPENING_ID else None
+
+
 class PostReader:
     def __init__(
         self,
@@ -93,6 +103,7 @@ class PostReader:
         records = frozenset(part.mem_id for entry in marked for part in entry.record)
         posts = [post for entry in marked if (post := self._post(entry, records)) is not None]
         posts = _without_adverts(posts)
+        _drop_shared_ids(posts)
         if not any(entry.rule.schema_org for entry in located):
             return posts
         schema_org.fill(posts, self.document, self.dates)
@@ -112,7 +123,7 @@ class PostReader:
             return None
         body = read_body(node, self._resolve, rule, records)
         author = fields.value(record, rule.author)
-        body.text, edit_note = without_edit_note(body.text)
+        body.text, edit_note = without_edit_note(body.text, author)
         if signature := self.signatures.get(author or ""):
             body.text = body.text.removesuffix(f"\n\n{signature}")
         if rule.attachments:

@@ -170,7 +170,7 @@ def _name(anchor: LexborNode) -> str:
 
 
 def _title(anchor: LexborNode) -> str:
-    shown = fields.text_of(anchor)
+    shown = fields.link_text(anchor)
     whole = " ".join((anchor.attrs.get("title") or "").split())
     stem = shown.removesuffix("...").removesuffix("…").rstrip()
     return whole if stem != shown and whole.startswith(stem) else shown
