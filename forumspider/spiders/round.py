@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 
 from forumspider.console.outcomes import log_outcomes
 from forumspider.failures import CrawlError, Outcome
-from forumspider.fleet.admission import Admission
+from forumspider.fleet.admission import Admission, Seat
+from forumspider.fleet.garbage import keep_collecting
 from forumspider.fleet.hosts import host_of, server_of
 from forumspider.fleet.leaseholder import Hold, Taken
 from forumspider.spiders.listed_sites import ListedSite
@@ -36,8 +37,7 @@ Turns = deque[ListedSite]
 class Round:
     def __init__(self, spider: "VisitSpider", sites: Sequence[ListedSite]) -> None:
         self._spider, self._tenancy, self._leases = spider, spider.tenancy, spider.tenancy.leases
-        self._most = spider.settings.getint("FORUM_SITES_AT_ONCE")
-        self._admission = Admission(self._most)
+        self._admission = Admission(spider.settings)
         self._began = datetime.now(UTC)
         self._sites = sites
         self._keys = frozenset(site_key(site.typed) for site in sites if not site.fault)
@@ -67,9 +67,10 @@ class Round:
             self._ready.put_nowait(turns)
         try:
             async with asyncio.TaskGroup() as group:
-                looking = group.create_task(self._look_after_parked())
+                chores = [group.create_task(one) for one in (self._unpark(), keep_collecting())]
                 await self._admit_all(group)
-                looking.cancel()
+                for chore in chores:
+                    chore.cancel()
         except ExceptionGroup as errors:
             raise errors.exceptions[0] from None
         finally:
@@ -77,11 +78,15 @@ class Round:
 
     async def _admit_all(self, group: asyncio.TaskGroup) -> None:
         while turns := await self._ready.get():
-            await self._admission.enter()
-            task = group.create_task(self._read_server(turns))
-            task.add_done_callback(lambda _: self._admission.leave())
+            group.create_task(self._use_seat(turns, await self._admission.enter()))
 
-    async def _read_server(self, turns: Turns) -> None:
+    async def _use_seat(self, turns: Turns, seat: Seat) -> None:
+        try:
+            await self._read_server(turns, seat)
+        finally:
+            self._admission.leave(seat)
+
+    async def _read_server(self, turns: Turns, seat: Seat) -> None:
         host = host_of(turns[0].typed)
         try:
             hold = await self._leases.take(host)
@@ -94,14 +99,14 @@ class Round:
             if host in self._asked:
                 self._asked.remove(host)
                 await self._tenancy.stop_asking_for([host])
-            while turns and await self._read(turns[0], hold):
+            while turns and await self._read(turns[0], hold, seat):
                 turns.popleft()
         finally:
             await self._leases.give_back(hold)
         if turns:
             self._parked[host].append(turns)
 
-    async def _read(self, site: ListedSite, hold: Hold) -> bool:
+    async def _read(self, site: ListedSite, hold: Hold, seat: Seat) -> bool:
         """False if another process has taken the host over, and the site must be seen to later."""
         report = Report(site.arguments["site"])
         self._begun += 1
@@ -111,7 +116,7 @@ class Round:
             else:
                 async with self._spider.leased(site.typed) as ports:
                     visit = Visit(site.arguments, replace(ports, others=self._keys))
-                    report = visit.report
+                    seat.begin(report := visit.report)
                     await self._spider.attend(visit, judged=False)
         except asyncio.CancelledError:
             self._note(report)
@@ -149,7 +154,7 @@ class Round:
         if len(self._reports) == len(self._sites):
             self._ready.put_nowait(None)
 
-    async def _look_after_parked(self) -> None:
+    async def _unpark(self) -> None:
         while True:
             await asyncio.sleep(min(LOOK_AGAIN, self._leases.seconds / 4))
             if not self._parked:
@@ -159,6 +164,7 @@ class Round:
                 for turns in self._parked.pop(host):
                     self._ready.put_nowait(turns)
             # A watch is asked for no more hosts than can be begun soon.
-            asked = list(islice(self._parked, max(self._most - self._ready.qsize(), 0)))
+            room = max(self._admission.most - self._ready.qsize(), 0)
+            asked = list(islice(self._parked, room))
             self._asked.update(asked)
             await self._tenancy.ask_for(asked)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from zipimport import zipimporter
 
 from forumspider.failures import CrawlError, Outcome
+from forumspider.fleet.admission import Admission
 from forumspider.fleet.roster import Roster
 from forumspider.spiders.base import VisitSpider
 from forumspider.spiders.watch_arguments import WatchRequest
@@ -42,7 +43,7 @@ class WatchSpider(VisitSpider):
             await self.memory.recall(self._take_back)
         agenda = Agenda(request.total_budget, time.time())
         shared = Shared(self, agenda, self._cold_start, request.for_all)
-        watcher = Watcher(shared, settings.getint("FORUM_SITES_AT_ONCE"), for_one_site=one_site)
+        watcher = Watcher(shared, Admission(settings), for_one_site=one_site)
         share = Share(watcher, self.tenancy, request.sites, settings.getfloat("FORUM_WATCH_RESCAN"))
         try:
             await watcher.run(share.run)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from urllib.parse import urlsplit
 
 from forumspider.engines.api import has_closed_api
@@ -19,6 +20,7 @@ from forumspider.visits.options import Options, parse_arguments, remember
 from forumspider.visits.ports import Ports
 
 _SAMPLE = 3
+_ENOUGH_ROWS = 10
 
 
 @dataclass
@@ -168,7 +170,9 @@ class Approach:
 
     async def _some_rows(self, reader: Reader) -> list[ThreadRow]:
         """From the pages fetched already if possible; the crawl would fetch the others next."""
-        rows = [row for kept in self._fetcher.kept for row in reader.read_list(kept).threads]
+        # No further than needed: to read a thread's page as a list sets the reader learning.
+        listed = (row for kept in self._fetcher.kept for row in reader.read_list(kept).threads)
+        rows = list(islice(listed, _ENOUGH_ROWS))
         waiting = reader.starts[:1]
         for route in waiting:
             if len(rows) >= _SAMPLE:

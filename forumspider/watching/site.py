@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Mapping, Set
+from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass, replace
 
 from msgspec import DecodeError
@@ -40,6 +40,8 @@ DEFAULT_BUDGET = 60
 SAVE_EVERY = 5 * MINUTE
 AFTER_REFUSAL = 15 * MINUTE
 REFUSALS = (Outcome.BLOCKED, Outcome.LOGIN_NEEDED, Outcome.NOT_A_FORUM, Outcome.BROWSER_MISSING)
+
+Show = Callable[[Report], None]
 
 
 @dataclass(frozen=True)
@@ -95,14 +97,15 @@ class SiteWatch:
             batch = Batch(site_id=self.site_id, schedule=self.scheduler.state.dump())
             await self._memory.record(PageItem(batch))
 
-    async def poll(self) -> Report:
+    async def poll(self, show: Show = lambda _: None) -> Report:
+        """`show` is given the live report, as the visit begins."""
         began, state, crawls = time.time(), self.scheduler.state, self.crawls_next
         poll = Poll(home=True) if crawls else self.scheduler.poll(began)
         frontier = PollFrontier(poll, state, retries=began >= self._retry_at)
         tap, self.unsaved = Tap(self._memory), True
         if crawls:
             logger.info("Reading %s up to date.", self.address)
-        report = await self._visit(frontier, tap, paid=not crawls)
+        report = await self._visit(frontier, tap, show, paid=not crawls)
         self.site_id = self.site_id or report.site_id
         if report.outcome is Outcome.STORE_FAILURE:
             raise CrawlError(report.outcome, report.message)
@@ -116,7 +119,7 @@ class SiteWatch:
             await self.save()
         return report
 
-    async def _visit(self, frontier: PollFrontier, tap: Tap, *, paid: bool) -> Report:
+    async def _visit(self, frontier: PollFrontier, tap: Tap, show: Show, *, paid: bool) -> Report:
         runner, report = self._shared.runner, Report(self.address)
         pays_for_all = self.scheduler.terms.pays_for_threads
         arguments = {"site": self.address, **self._given}
@@ -127,7 +130,7 @@ class SiteWatch:
                 if paid and pays_for_all:
                     ports = self._paying(ports)
                 visit = Visit(arguments, ports, frontier, spider="watch")
-                report = visit.report
+                show(report := visit.report)
                 await runner.attend(visit, quiet=True)
         except CrawlError as error:
             report.outcome, report.message = error.outcome, str(error)

@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 
 from forumspider.failures import CrawlError, Outcome
 from forumspider.fleet.admission import Admission
+from forumspider.fleet.garbage import keep_collecting
 from forumspider.scheduling.units import MINUTE
 from forumspider.visits.report import Report
 from forumspider.watching.site import Shared, SiteWatch
@@ -21,7 +22,7 @@ POLLS_AT_ONCE = 500
 class Watcher:
     """`admit` and `dismiss` may be called at any time while it runs."""
 
-    def __init__(self, shared: Shared, crawls_at_once: int, *, for_one_site: bool) -> None:
+    def __init__(self, shared: Shared, crawls: Admission, *, for_one_site: bool) -> None:
         self._for_one_site = for_one_site
         self._shared, self._agenda = shared, shared.agenda
         self.sites: dict[str, SiteWatch] = {}
@@ -31,7 +32,7 @@ class Watcher:
         self._hosts = WeakValueDictionary[str, asyncio.Lock]()
         self._polls = asyncio.Semaphore(POLLS_AT_ONCE)
         # First visits are long, so they have places of their own and never hold up a poll.
-        self._crawls = Admission(crawls_at_once)
+        self._crawls = crawls
         self._changed = asyncio.Event()
 
     @property
@@ -82,6 +83,7 @@ class Watcher:
         try:
             async with asyncio.TaskGroup() as group:
                 group.create_task(self._dispatch(group))
+                group.create_task(keep_collecting())
                 await admission()
         except ExceptionGroup as errors:
             raise errors.exceptions[0] from None
@@ -104,14 +106,25 @@ class Watcher:
     async def _poll(self, site: SiteWatch) -> None:
         # Two addresses on one host may turn out to be one forum.
         host = self._hosts.setdefault(site.key.partition("/")[0], asyncio.Lock())
-        async with host, self._crawls if site.crawls_next else self._polls:
-            report = await site.poll()
+        async with host:
+            report = await (self._crawl(site) if site.crawls_next else self._look_at(site))
             self._identify(site)
         self._polling.pop(site, None)
         self._agenda.put(site.key, time.time(), site.limit)
         self._changed.set()
         if site.scheduler.state.failures:
             self._judge_failure(site, report)
+
+    async def _crawl(self, site: SiteWatch) -> Report:
+        seat = await self._crawls.enter()
+        try:
+            return await site.poll(seat.begin)
+        finally:
+            self._crawls.leave(seat)
+
+    async def _look_at(self, site: SiteWatch) -> Report:
+        async with self._polls:
+            return await site.poll()
 
     def _identify(self, site: SiteWatch) -> None:
         if site.site_id and (twin := self._by_id.get(site.site_id)) is not site:
