@@ -38,6 +38,9 @@ def lone_post(
         body = outline.nodes[order]
         if score < floor or (best and best.score >= score):
             break
+        is_title = bool(clues.title) and clues.title in body.text[: len(clues.title) + 20]
+        if is_title and body.size < len(clues.title) + 40:
+            continue
         if not is_aside(body) and (table := _framed(outline, body, end, clues)) is not None:
             table.score *= score
             if best is None or table.score > best.score:

@@ -198,7 +198,7 @@ def signature_separator(body: Slot, author: Slot | None) -> Slot | None:
     return None
 
 
-def quote_selector(bodies: Sequence[Node]) -> str | None:
+def quote_selector(bodies: Sequence[Node], signatures: list[tuple[str, ...]]) -> str | None:
     """The kind of element in which posts repeat the words of earlier ones."""
     earlier: list[str] = []
     quoting: Counter[str] = Counter()
@@ -207,6 +207,8 @@ def quote_selector(bodies: Sequence[Node]) -> str | None:
         pending = list(body.children)
         for node in pending:
             if node.tag in ("blockquote", "pre", "code", "a") or node.size < 20:
+                continue
+            if node.marks and node.marks in signatures:
                 continue
             if not node.marks or node.tag == "p" or node.size >= body.size:
                 pending.extend(node.children)

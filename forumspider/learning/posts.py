@@ -49,7 +49,9 @@ class PostTable:
             else None
         )
         removed = list(post_body.not_the_authors(body, self.time, name))
-        quote = post_body.quote_selector(list(body.nodes.values()))
+        quote = post_body.quote_selector(
+            list(body.nodes.values()), [slot.marks for slot in removed]
+        )
         remove = tuple(field_selector(slot, record) for slot in removed)
         return PostRule(
             record=record,
@@ -61,7 +63,7 @@ class PostTable:
             permalink=selector(choose_permalink(table, post_id, self.time)),
             remove=remove,
             signature_after=selector(post_body.signature_separator(body, name)),
-            quote=None if quote in remove else quote,
+            quote=quote,
             opening=opening,
         )
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from forumspider.learning.descent import clues_of
 from forumspider.learning.explorer import Explorer
 from forumspider.learning.link_rows import Entry
@@ -61,3 +63,14 @@ async def read_through(explorer: Explorer, profile: Profile, sample: Sample, sta
             return
         if view := await explorer.view(page.next[0].url, view.clues):
             sample.pages.append(view)
+
+
+def with_counts(profile: Profile, fields: RowFields, samples: list[Sample]) -> Profile:
+    """Adds the list's rule. Its counts also show up an opening post that is only a heading."""
+    totals = {sample.number: sample.total for sample in samples if sample.total}
+    count = fields.count_by(totals)
+    replies = tuple(rule for rule in profile.posts if not rule.opening)
+    if count is None and replies and replies != profile.posts:
+        count = fields.count_by({number: total - 1 for number, total in totals.items()})
+        profile = replace(profile, posts=replies) if count else profile
+    return replace(profile, threads=(fields.thread_rule(count),))

@@ -16,13 +16,13 @@ class Closings:
         """Of the members whose last three posts, these included, end alike."""
         found = {}
         for post in posts:
-            name, paragraphs = post.author, post.body.text[-2 * _MAX_LENGTH :].split("\n\n")
+            name, lines = post.author, post.body.text[-2 * _MAX_LENGTH :].split("\n")
             if name is None or (name not in self._latest and len(self._latest) >= _MAX_MEMBERS):
                 continue
-            if paragraphs == (earlier := self._latest.get(name, [])):
+            if lines == (earlier := self._latest.get(name, [])):
                 continue
-            self._latest[name] = paragraphs
-            closing = _shared_end(earlier, paragraphs)
+            self._latest[name] = lines
+            closing = _shared_end(earlier, lines)
             known, count = self._streak.get(name, ("", 0))
             self._streak[name] = closing, count + 1 if closing == known else 1
             if _MIN_LENGTH <= len(closing) <= _MAX_LENGTH and self._streak[name][1] > 1:
@@ -31,8 +31,8 @@ class Closings:
 
 
 def _shared_end(one: list[str], other: list[str]) -> str:
-    """The last paragraphs of both. The first of each is the member's own words."""
+    """The last lines of both. The first of each is the member's own words."""
     shared = 0
     while shared < min(len(one), len(other)) - 1 and one[-1 - shared] == other[-1 - shared]:
         shared += 1
-    return "\n\n".join(one[len(one) - shared :])
+    return "\n".join(one[len(one) - shared :]).strip()

@@ -11,7 +11,7 @@ from forumspider.learning.links import link_groups, site_links
 from forumspider.learning.lists import LinkList
 from forumspider.learning.root import root_of
 from forumspider.learning.row_fields import RowFields
-from forumspider.learning.samples import Sample, read_through, sample_threads
+from forumspider.learning.samples import Sample, read_through, sample_threads, with_counts
 from forumspider.learning.single_page import with_list
 from forumspider.learning.thread_pages import with_page_furniture, with_posts
 from forumspider.learning.threaded import learn_folded, learn_threaded
@@ -118,8 +118,7 @@ class _Survey:
             for sample in () if folded else samples:
                 stated = columns[0][1].get(sample.number, 0) if columns else 0
                 await read_through(self.explorer, profile, sample, stated)
-            count = fields.count_by({s.number: s.total for s in samples if s.total})
-            profile = replace(profile, threads=(fields.thread_rule(count),))
+            profile = with_counts(profile, fields, samples)
         rows = ProfileReader(profile).read_list(found.outline.document).threads
         self._totals = {row.url: row.listing.posts for row in rows if row.listing.posts}
         self.samples = [sample for sample in samples if _has_posts(profile, sample.pages[0])]

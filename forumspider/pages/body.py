@@ -95,7 +95,7 @@ class _Walk:
         self.header: str | None = None
         self.last_quote: tuple[str, str | None] | None = None
         self.skipped: set[int] = set()
-        self.in_code = self.quoting = False
+        self.in_code, self.quoting = root.tag == "pre", False
         self.indent = 0
         self.removed = _ids(root, ", ".join(rule.remove)) if rule else set()
         self.marked_quotes = _ids(root, rule.quote) if rule else set()

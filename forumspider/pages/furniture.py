@@ -32,7 +32,7 @@ _SAID = re.compile(
 )
 # What a Quote button types. "Says" is left out, as members write that themselves.
 _WROTE = re.compile(
-    r"(?:@\S+ said|.{1,100}(?:wrote|schrieb|schreef|a écrit|escribió|ha scritto|escreveu|skrev"
+    r"(?:@.{1,40} said|.{1,100}(?:wrote|schrieb|schreef|a écrit|escribió|ha scritto|escreveu|skrev"
     r"|napisał|писал|写道|書きました)).{0,150}[:：]"
 )
 _FROM = re.compile(

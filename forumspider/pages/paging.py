@@ -18,7 +18,7 @@ NEXT = re.compile(
     r"|加载更多|показать ещ|weiter|nächste|suivant|siguiente|próxim|seguinte|successiv|avanti"
     r"|volgende|nästa|neste|næste|seuraava|następn|dalej|další|következő|următ|sonraki|berikut"
     r"|selanjutnya|tiếp|след|далее|вперед|вперёд|наступ|επόμεν|下一?[页頁]|后页|次|다음|التالي"
-    r"|הבא|بعد|ถัดไป|^\W*[›»>→⟩]\W*$|(?:angle|chevron|arrow|caret)[-_]right",
+    r"|הבא|بعد|ถัดไป|(?:^\W*|\w )[›»>→⟩►]\W*$|(?:angle|chevron|arrow|caret)[-_]right",
     re.IGNORECASE,
 )
 _LAST = re.compile(r"last|letzte|derni|últim|ultim|послед|尾|末|double|>>|>\||»\|", re.IGNORECASE)

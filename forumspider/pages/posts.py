@@ -125,7 +125,7 @@ class PostReader:
         author = fields.value(record, rule.author)
         body.text, edit_note = without_edit_note(body.text, author)
         if signature := self.signatures.get(author or ""):
-            body.text = body.text.removesuffix(f"\n\n{signature}")
+            body.text = body.text.removesuffix(f"\n{signature}").rstrip()
         if rule.attachments:
             body.attachments = self._attachments(record, rule.attachments, body.attachments)
         return Post(
