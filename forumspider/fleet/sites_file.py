@@ -12,6 +12,7 @@ from unicodedata import normalize
 from w3lib.encoding import html_to_unicode
 
 from forumspider.failures import CrawlError, Outcome
+from forumspider.fleet.cells import plain_value
 
 MAX_BYTES = 32 * 1024 * 1024
 SEPARATORS = ",;\t|"
@@ -21,7 +22,6 @@ _ADDRESS = re.compile(r"\S*://.*|localhost\b\S*|[^\s/.]+(\.[^\s/.]+)+\.?([/?]\S*
 _REMARK = re.compile(r"(^|\s)#.*")
 # A forum's path may hold commas and semicolons, so only these are sure to part two cells.
 _SECOND_CELL = re.compile(r"\s|^(\w+://)?[^/]*[,;|]|/[,;|]|[,;|](https?:|\w+/[A-Z])")
-_NUMBERS = ("rate", "budget")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\x1a"))
 
 
@@ -151,7 +151,9 @@ class _Table:
             if width == 1:
                 cells = [self._separator.join(cells).rstrip(self._separator)]
             given = {name: cells[at] for name, at in self._columns.items() if at < len(cells)}
-            row = _checked(Row(line, {n: _plain(n, value) for n, value in given.items() if value}))
+            row = _checked(
+                Row(line, {n: plain_value(n, value) for n, value in given.items() if value})
+            )
             if any(cells[width:]):
                 row.fault = "It has more cells than the header; put quotes around a list."
             yield row
@@ -191,9 +193,3 @@ class _Table:
 def _is_misspelt(heading: str, name: str) -> bool:
     similar = sorted(heading) == sorted(name) or heading.rstrip("s") == name.rstrip("s")
     return similar or SequenceMatcher(None, heading, name).ratio() > 0.8
-
-
-def _plain(name: str, value: str) -> str:
-    """With a point for a decimal comma. "1,000" is left to be refused, as it reads two ways."""
-    decimal = name in _NUMBERS and re.fullmatch(r"0,\d+|\d+,(\d{1,2}|\d{4,})", value)
-    return value.replace(",", ".") if decimal else value

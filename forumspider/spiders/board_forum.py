@@ -1,17 +1,21 @@
 """Reads a forum as a person does: its boards, their thread lists, and each thread."""
 
+from typing import TYPE_CHECKING
+
 from forumspider.spiders.arguments import for_visit
 from forumspider.spiders.base import VisitSpider
 from forumspider.spiders.listed_sites import listed_sites
-from forumspider.spiders.round import Round
 from forumspider.visits.options import NAMES
 from forumspider.visits.report import Report
 from forumspider.visits.visit import Visit
 
+if TYPE_CHECKING:
+    from forumspider.fleet.round import Round
+
 
 class BoardForumSpider(VisitSpider):
     name = "board_forum"
-    _round: Round | None = None
+    _round: "Round | None" = None
 
     def check_arguments(self) -> None:
         if "sites" in self.arguments:
@@ -21,6 +25,8 @@ class BoardForumSpider(VisitSpider):
 
     async def main(self) -> None:
         if "sites" in self.arguments:
+            from forumspider.fleet.round import Round
+
             self._round = Round(self, self._listed)
             await self._round.run()
             return

@@ -4,11 +4,14 @@ import logging
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from forumspider.failures import CrawlError, Outcome
 from forumspider.fetching.guest import split_password
-from forumspider.fleet.sites_file import Row, read_sites
 from forumspider.visits.ids import site_key
+
+if TYPE_CHECKING:
+    from forumspider.fleet.sites_file import Row
 
 logger = logging.getLogger(__name__)
 
@@ -32,6 +35,8 @@ def listed_sites(
     given: Mapping[str, str], names: Collection[str], check: Check
 ) -> list[ListedSite]:
     """The other given arguments hold for every line that has no value of its own."""
+    from forumspider.fleet.sites_file import read_sites
+
     if "site" in given:
         raise CrawlError(Outcome.BAD_ARGUMENT, "Give either site or sites, not both.")
     name = given["sites"].strip()
@@ -50,7 +55,7 @@ def listed_sites(
 
 
 def _listed(
-    row: Row, path: Path, common: Mapping[str, str], check: Check, firsts: dict[str, Row]
+    row: "Row", path: Path, common: Mapping[str, str], check: Check, firsts: "dict[str, Row]"
 ) -> ListedSite | None:
     """None for a line that repeats another."""
     typed, fault = row.arguments.get("site", ""), row.fault

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from zipimport import zipimporter
 
 from forumspider.failures import CrawlError, Outcome
-from forumspider.fleet.admission import Admission
 from forumspider.fleet.roster import Roster
 from forumspider.spiders.base import VisitSpider
 from forumspider.spiders.watch_arguments import WatchRequest
@@ -31,6 +30,7 @@ class WatchSpider(VisitSpider):
         self._cold_start = _cold_start(self.settings.get("FORUM_COLD_START"))
 
     async def main(self) -> None:
+        from forumspider.fleet.admission import Admission
         from forumspider.scheduling.agenda import Agenda
         from forumspider.watching.share import Share
         from forumspider.watching.site import Shared

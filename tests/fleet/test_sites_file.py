@@ -58,6 +58,11 @@ def test_the_commands_arguments_fill_empty_cells(read):
     assert [row["rate"] for row in rows] == ["2", "5"]
 
 
+@pytest.mark.parametrize("cell", ["31/03/2024", "3/31/24", "31.03.2024", "31 Mar 2024"])
+def test_a_date_that_a_spreadsheet_rewrote(read, cell):
+    assert read(f"site,since\n{A},{cell}\n") == [{"site": A, "since": "2024-03-31"}]
+
+
 def test_a_path_starts_at_the_lists_folder(read, tmp_path):
     (tmp_path / "mine.json").write_text("{}")
     rows = read(f"site,profile\n{A},mine.json\nb.example,Learn\n")
@@ -77,7 +82,7 @@ def test_a_path_starts_at_the_lists_folder(read, tmp_path):
         (f"site,rate\n{A},\n,2\n", "no address"),
         (f"site,boards\n{A},\nc.example,News,Help\n", "more cells"),
         (f"site,rate\n{A},1\n{A},2\n", "Line 2 names this forum"),
-        (f"site,boards\n{A},\nc.example,Café\n".encode("cp1252"), "not UTF-8"),
+        (f"site,boards\n{A},\nc.example,Caf".encode("utf-8-sig") + b"\xe9\n", "not UTF-8"),
     ],
 )
 def test_a_faulty_line_is_named_and_costs_the_others_nothing(read, content, cause):
