@@ -4,22 +4,37 @@ import re
 from collections.abc import Iterable
 from hashlib import sha256
 
+from scrapy.http import Response
 from scrapy.http.headers import Headers
 
+from forumspider.console.text import known_secrets
 from forumspider.fetching.guest import Guest, split_password
 
 _SECRET_HEADER = re.compile(rb"cookie|auth|token|csrf|xsrf|session|secret|api-?key", re.IGNORECASE)
 # Shorter values, and plain words or numbers, are settings and names, which posts may hold too.
 _TOKEN = re.compile(r"(?=[\w-]*\d)(?=[\w-]*[A-Za-z])[\w-]{16,}", re.ASCII)
+_SHORTEST_PASSWORD = 8
+"""A shorter one is likely a word, which the gaps in other people's posts would give away."""
 
 
 class Scrubber:
     """Forums repeat their session cookie in links. A stand-in of its shape keeps those alike."""
 
-    def __init__(self, guest: Guest) -> None:
-        values = (cookie.value or "" for cookie in guest.jar)
+    def __init__(self, guest: Guest, source: object = None) -> None:
+        """`source` is the response, whose cookies the jar may have dropped by now."""
+        values = [cookie.value or "" for cookie in guest.jar]
+        if isinstance(source, Response) and source.request:
+            sent = source.request.headers.getlist(b"Cookie")
+            given = (line.partition(b";")[0] for line in source.headers.getlist(b"Set-Cookie"))
+            pairs = (pair for line in (*sent, *given) for pair in line.split(b";"))
+            values += [pair.partition(b"=")[2].decode("latin-1") for pair in pairs]
         tokens = {token for value in values for token in _tokens(value)}
-        self._stand_ins = [(token.encode(), _stand_in(token)) for token in sorted(tokens)]
+        passwords = {*known_secrets(), *(guest.login or ())[1:]} - tokens
+        self._stand_ins = [
+            *((one.encode(), b"***") for one in passwords if len(one) >= _SHORTEST_PASSWORD),
+            *((token.encode(), _stand_in(token)) for token in tokens),
+        ]
+        self._stand_ins.sort(key=lambda pair: (-len(pair[0]), pair[0]))
 
     def data(self, data: bytes) -> bytes:
         for token, stand_in in self._stand_ins:

@@ -56,7 +56,7 @@ class ArchiveKeeper:
         return not self._folder.warcs(PAGES)
 
     def keep(self, route: Route, document: Document) -> None:
-        self._append(records.page_records(route, document, Scrubber(self._guest)))
+        self._append(records.page_records(route, document, Scrubber(self._guest, document.source)))
         self._crawler.stats.inc_value("archive/pages")
         if not document.text[:100].lstrip().startswith(("{", "[")):
             needs = assets.of_page(document, pictures=self._pictures)
@@ -86,7 +86,7 @@ class ArchiveKeeper:
             series.append([records.site_record(note)])
 
     def _keep_file(self, response: Response) -> None:
-        exchange = records.exchange_records(response, Scrubber(self._guest))
+        exchange = records.exchange_records(response, Scrubber(self._guest, response))
         _series(self._folder, FILES).append(exchange)
 
     def _is_new(self, wanted: Wanted) -> bool:

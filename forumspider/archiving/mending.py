@@ -48,7 +48,9 @@ class Mending:
 
     def __init__(self, store: Store, replay: Replay, threads: Archived) -> None:
         self._store, self._replay, self._threads = store, replay, threads
-        self.new = self.mended = self.gone = 0
+        self.new = 0
+        self.mended: set[str] = set()
+        self.gone: set[str] = set()
 
     async def recall(self, query: Callable[[CrawlState], T]) -> T:
         return query(self._store)
@@ -70,13 +72,17 @@ class Mending:
     def _merged(self, post: PostRecord, old: PostRecord) -> PostRecord:
         read_at, first_at = self._threads.before.get(post.thread_id, (None, None))
         if post.deleted_at and not old.deleted_at:
-            if first_at is None or post.deleted_at - first_at > ONE_SITTING:
+            in_one_sitting = first_at and post.deleted_at - first_at <= ONE_SITTING
+            if not in_one_sitting or post.deleted_at < old.fetched_at:
                 return old
-            self.gone += 1
+            self.gone.add(post.id)
             return post
         if old.deleted_at and old.deleted_at not in self._replay.times:
             post = replace(post, deleted_at=old.deleted_at)
         if read_at is None or post.fetched_at <= read_at:
             post = replace(post, versions=old.versions, fetched_at=old.fetched_at)
-        self.mended += replace(post, edition=old.edition, position=old.position) != old
+        if post.time and old.time and replace(post.time, text=old.time.text) == old.time:
+            post = replace(post, time=old.time, time_text=old.time_text)  # "Today" has aged.
+        if replace(post, edition=old.edition, position=old.position) != old:
+            self.mended.add(post.id)
         return post

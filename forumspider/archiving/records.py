@@ -28,7 +28,7 @@ def page_records(route: Route, document: Document, scrub: Scrubber) -> list[ArcW
     """A page that a browser drew was never sent as it is, so it is a resource."""
     note = _noted(PageNote(_plain(route, scrub), document.fetched_at))
     source = document.source
-    if isinstance(source, Response) and not route.steps and "playwright" not in source.flags:
+    if isinstance(source, Response):
         return exchange_records(source, scrub, note)
     text = scrub.text(document.text).encode()
     return [_record(scrub.url(document.url), "resource", text, "text/html; charset=utf-8", note)]

@@ -9,11 +9,14 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from forumspider.archiving.layout import PAGES
+from forumspider.archiving.listings import Listings
 from forumspider.archiving.mending import Archived, Mending
-from forumspider.archiving.replay import NOT_ARCHIVED, Replay, load
+from forumspider.archiving.replay import NOT_ARCHIVED, Replay
 from forumspider.failures import CrawlError, Outcome
-from forumspider.pages.records import BoardRow, ThreadRow
+from forumspider.pages.document import Document
+from forumspider.pages.records import BoardRow, Page, ThreadRow
 from forumspider.routes import Route
+from forumspider.store.groups import in_groups
 from forumspider.store.protocols import Store
 from forumspider.store.records import Batch, SiteRecord
 from forumspider.visits.backlog import Backlog
@@ -71,10 +74,10 @@ def reparse(store: Store, paths: Iterable[Path], arguments: Mapping[str, str]) -
         raise CrawlError(report.outcome or Outcome.PARTIAL, _in_archive_terms(report.message))
     return Reparsed(
         site.id,
-        report.threads,
+        len(threads.before),
         memory.new,
-        memory.mended,
-        memory.gone,
+        len(memory.mended),
+        len(memory.gone),
         len(threads.passed_over),
         len(threads.absent),
         report.failed,
@@ -106,36 +109,42 @@ class _Revisit(Visit):
         self._replay = replay
 
     async def cover(self, context: Context, entry: BoardRow | ThreadRow | None) -> None:
-        site = context.ledger.site
+        listings = Listings(self._replay, context.reader)
+        self._replay.unite(context.reader.thread_key, listings.addresses)
+        context = _Reading(**vars(context), listings=listings)
+        site, tree = context.ledger.site, context.ledger.boards
         # The program itself may have been mended, so even the same profile may read otherwise.
         site.edition += 1
         site.sweep = context.sweep = context.ledger.visit
-        tree, lists = context.ledger.boards, dict(site.lists)
-        boards = [replace(board) for board in tree]
+        lists, boards = dict(site.lists), [replace(board) for board in tree]
         await BoardCrawl(context).run(entry)
-        if await self._note_unlisted(context):
+        if await self._note_unlisted(context, listings):
             context.sweep = 0
             await BoardCrawl(context).run(entry)
-        # Updates archive only the top of a list, so its later pages are old, or were never fetched.
-        # How far the lists have been read is therefore left as the crawls left it.
+        # A list's later pages are old, or were never fetched. So how far the lists have been read
+        # is left as the crawls left it, and a list page that is not there is no failure.
         site.lists = site.lists | lists
         for old in boards:
             tree.update(tree.by_id[old.id], **{name: getattr(old, name) for name in _LIST_STATE})
         failed = self.report.failed
         self.report.failed = [miss for miss in failed if context.reader.thread_key(miss.url)]
 
-    async def _note_unlisted(self, context: Context) -> bool:
+    async def _note_unlisted(self, context: Context, listings: Listings) -> bool:
         """A thread that sank from a list's first page is only on earlier copies of that page."""
         ledger, found = context.ledger, False
         sightings = Sightings(context, Backlog(context))
-        for route, copies in self._replay.history():
-            if context.reader.thread_key(route.url):
-                continue
-            for copy in reversed(copies[:-1]):
-                page = context.read_list(load(copy))
-                known = await ledger.threads_by_key([row.key for row in page.threads])
-                rows = [r for r in page.threads if r.key not in known and r.route in self._replay]
-                if rows:
-                    await sightings.note(rows, ledger.boards.by_key.get(page.key or ""))
+        for board_key, listed in sorted(listings.rows.items(), key=lambda one: one[0] is None):
+            for rows in in_groups((row for _, row in listed.values()), 500):
+                known = await ledger.threads_by_key([row.key for row in rows])
+                if new := [r for r in rows if r.key not in known and r.route in self._replay]:
+                    await sightings.note(new, ledger.boards.by_key.get(board_key or ""))
                     found = True
         return found
+
+
+@dataclass(kw_only=True)
+class _Reading(Context):
+    listings: Listings
+
+    def read_list(self, document: Document) -> Page:
+        return self.listings.without_stale_rows(super().read_list(document), document)

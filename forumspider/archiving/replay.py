@@ -1,7 +1,7 @@
 """A site as its archive has it: the last good copy of every page, and no network."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +10,8 @@ from msgspec import DecodeError, json
 
 from forumspider.archiving.notes import PAGE_FIELD, SITE_FIELD, PageNote, SiteNote
 from forumspider.archiving.reading import WarcReader, address_of, text_of
-from forumspider.failures import PageError
+from forumspider.failures import Dropped, PageError
+from forumspider.filtering.noise import plain_noise
 from forumspider.pages.document import Document
 from forumspider.routes import Route
 
@@ -22,6 +23,11 @@ class Copy(NamedTuple):
     offset: int
     at: datetime | None
 
+    @property
+    def order(self) -> tuple[float, str, int]:
+        """A file's name begins with the time at which it was begun."""
+        return self.at.timestamp() if self.at else 0, self.path.name, self.offset
+
 
 class Replay:
     def __init__(self, paths: Iterable[Path]) -> None:
@@ -31,28 +37,47 @@ class Replay:
         """The forum's time on every copy."""
         self._copies: defaultdict[Route, list[Copy]] = defaultdict(list)
         self._missing: set[Route] = set()
-        # Their names begin with the time at which they were begun.
+        self._standing_for: Callable[[Route], Route] = lambda route: route
         for path in sorted(paths, key=lambda path: path.name):
             self._index(path)
-        for copies in self._copies.values():
-            copies.sort(key=lambda copy: copy.at.timestamp() if copy.at else 0)
 
     def __contains__(self, route: Route) -> bool:
         return self.latest(route) is not None
 
     def latest(self, route: Route) -> Copy | None:
-        copies = self._copies.get(Route(route.url, route.steps))
-        return copies[-1] if copies else None
+        copies = self._copies.get(self._standing_for(Route(route.url, route.steps)), ())
+        return max(copies, key=lambda copy: copy.order, default=None)
+
+    def unite(
+        self, thread_key: Callable[[str], str | None], addresses: Mapping[str, Collection[str]]
+    ) -> None:
+        """A thread's address changes with its title or its place in a list, and those of its later
+        pages follow. From now on, the copies under any of its `addresses` count as one page's.
+        """
+
+        def standing_for(route: Route) -> Route:
+            known = addresses.get(thread_key(route.url) or "", ())
+            first = max(filter(route.url.startswith, known), key=len, default=None)
+            if first is None:
+                return route
+            return Route(min(known) + route.url.removeprefix(first), route.steps)
+
+        apart, self._copies = self._copies, defaultdict(list)
+        for route, copies in apart.items():
+            self._copies[standing_for(route)] += copies
+        self._standing_for = standing_for
 
     async def fetch(self, route: Route) -> Document:
         if copy := self.latest(route):
             return load(copy)
         if Route(route.url, route.steps) in self._missing:
             raise PageError(route.url, "the forum had no such page", 404)
+        if kind := plain_noise(route.url):
+            raise Dropped(route.url, kind)
         raise PageError(route.url, NOT_ARCHIVED)
 
     def history(self) -> Iterator[tuple[Route, list[Copy]]]:
-        """Every route with its copies, oldest first."""
+        """Every route with its copies."""
         return iter(self._copies.items())
 
     def _index(self, path: Path) -> None:

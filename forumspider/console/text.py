@@ -17,6 +17,10 @@ def keep_secret(*secrets: str) -> None:
     _secrets.update(secrets)
 
 
+def known_secrets() -> frozenset[str]:
+    return frozenset(_secrets)
+
+
 def redact(text: str) -> str:
     """Without the passwords of the URLs in it, or those of logins."""
     for secret in sorted(_secrets, key=len, reverse=True):

@@ -34,7 +34,7 @@ def document_from(url: str, response: Response) -> Document:
         raise status_error(url, status)
     if limit := excess(response.text):
         raise PageError(url, f"refused: {limit}", status)
-    document = Document(response.url, response.text, response_time(response))
+    document = Document(response.url, response.text, response_time(response), response)
     if wall := find_wall(document):
         doubtful = status in _PAGES and not wall.certain
         raise WallError(url, wall, status, document if doubtful else None)
