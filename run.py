@@ -3,7 +3,7 @@
 
 python3 run.py crawl board_forum -a site=URL    any forumspider command
 python3 run.py test [PYTEST OPTIONS]            the tests
-python3 run.py check                            ruff and mypy
+python3 run.py check                            ruff, mypy and the import rules
 """
 
 from __future__ import annotations
@@ -18,7 +18,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = BIN / ("python.exe" if os.name == "nt" else "python")
-CHECKS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"])
+CHECKS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports", "--no-logo"])
 
 
 def main(arguments: list[str]) -> int:
@@ -28,7 +28,7 @@ def main(arguments: list[str]) -> int:
     set_up(dev=command in ("test", "check"))
     os.environ["PATH"] = f"{BIN}{os.pathsep}{os.environ.get('PATH', '')}"
     if command == "check":
-        return max([subprocess.call([PYTHON, "-m", *check], cwd=ROOT) for check in CHECKS])
+        return max([subprocess.call([BIN / tool, *words], cwd=ROOT) for tool, *words in CHECKS])
     if command == "test":
         os.chdir(ROOT)
         step(PYTHON, "-m", "tests.support.chromium")
