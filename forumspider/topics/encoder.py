@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 import numpy as np
@@ -32,7 +32,7 @@ class Encoder:
         if self._config.model_type != "bert":
             raise ValueError(f"it is a {self._config.model_type} model, not a bert one")
         self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
-        self._file: Any = safe_open(weights, "np")
+        self._file = cast(Any, safe_open(weights, "np"))
         # The table of words is four fifths of the file, so only its rows in use are read.
         self._words = self._file.get_slice(_WORDS)
         names = set(self._file.keys()) - {_WORDS}
