@@ -30,10 +30,9 @@ _ELSEWHERE = re.compile(
 _NO_BOARD = re.compile(
     r"\W*(?:home|search|help|faq|about|contact|members?|users|profile|settings|account|rules"
     r"|privacy|terms|back|top|next|prev\w*|first|last|close|cancel|ok|print|dark|light"
-    r"|reload|refresh)\b.{0,8}",
+    r"|reload|refresh|retry)(?: (?:page|us|list|policy|mode|to top))?\W*",
     re.IGNORECASE,
 )
-_RELOAD = re.compile(r"(?:reload|refresh|retry|try again)(?: (?:the )?page)?", re.IGNORECASE)
 _BACK = re.compile(r"\W*(?:back|return|up|zurück|retour|volver|назад|返回)\b|[←‹<] ?$", re.I)
 _MEMBER = re.compile(r"\b(?:user(?:name)?|author|member|profile|poster)\b")
 _MAX_LABEL = 40
@@ -65,14 +64,18 @@ def menu_entries(sight: Sight) -> list[Group]:
 
 def page_turners(sight: Sight, screen: int) -> list[Control]:
     """What may lead to the next page, likeliest first."""
-    titles = [one for group in title_groups(sight) if len(group) > 1 for one in group]
+    groups = title_groups(sight)
+    titles = [one for group in groups if len(group) > 1 for one in group]
+    lone_titles = [group[0] for group in groups if len(group) == 1]
     times = Counter((control.signature, control.text) for control in sight.controls)
     usable = [
         control
         for control in sight.controls
         if control.visible and not control.link and len(control.text) <= _MAX_LABEL
         if (control.pager or _turns(control)) and may_press(control)
-        if not any(title.row_holds(control) for title in titles)
+        if not _in_a_row(control, titles)
+        # An arrow in a row leads to its last post.
+        if control.pager or _has_words(control.text) or not _in_a_row(control, lone_titles)
     ]
     lone = [control for control in usable if times[control.signature, control.text] <= 2]
     onward = [control for control in lone if _says_next(control) and not _says_more(control)]
@@ -119,6 +122,10 @@ def way_back(sight: Sight, name: str | None) -> Control | None:
     return next((c for c in back if "top" not in c.text.lower().split()), None) or next(named, None)
 
 
+def _in_a_row(control: Control, titles: Group) -> bool:
+    return any(title.row_holds(control) for title in titles)
+
+
 def _groups(controls: Iterable[Control]) -> list[Group]:
     groups: defaultdict[tuple[str, int], Group] = defaultdict(list)
     for control in controls:
@@ -131,8 +138,10 @@ def _are_titles(group: Group) -> bool:
     if _MEMBER.search(words_of(group[0].signature)):
         return False
     lone = group[0] if len(group) == 1 else None
-    if lone and (_turns(lone) or not lone.visible or _RELOAD.fullmatch(lone.text)):
+    if lone and (_turns(lone) or not lone.visible or _NO_BOARD.fullmatch(lone.text)):
         return False
+    if lone and _place(lone) > 0.6:
+        return False  # A post's button, with no other post to show that it repeats.
     return _are_distinct(group) and 2 * sum(map(_has_facts, group)) > len(group)
 
 
@@ -170,8 +179,13 @@ def _outranks(one: Group, other: Group) -> bool:
 def _weight(group: Group) -> float:
     """A title is the most prominent and, but for a board's last thread, the longest."""
     length = min(fmean(len(control.text) for control in group), 24)
-    place = fmean((c.at - c.row[0]) / (c.row[1] - c.row[0]) for c in group)
+    place = fmean(map(_place, group))
     return fmean(control.prominence for control in group) + length / 4 - 8 * place
+
+
+def _place(control: Control) -> float:
+    """From 0 at its row's start to 1 at its end."""
+    return (control.at - control.row[0]) / (control.row[1] - control.row[0])
 
 
 def _has_words(text: str) -> bool:
@@ -204,6 +218,9 @@ def _follows(control: Control, screen: int, sight: Sight) -> bool:
     if control.pager is None:
         return False
     numbers, current = control.pager.numbers, control.pager.current or screen
+    kin = (c for c in sight.controls if c.signature == control.signature and c.text.isdecimal())
+    if any(one.pager is None or one.pager.numbers != numbers for one in kin):
+        return False  # Counts of votes, which happen to rise in one row.
     if control.text.isdecimal():
         is_pager = 1 in numbers or len(numbers) > 2 or screen > 1
         return is_pager and current in numbers and int(control.text) == current + 1

@@ -46,7 +46,9 @@ class Linker:
             if way and way.leads_to == "url":
                 links |= await self._urls(clicks, group, way, revealed)
         if is_start and (is_thread or not self._shows_boards(sight, address)):
-            links |= await self._menu_links(clicks)
+            await self._learn_menus(clicks)
+        if address.place != "thread":  # There the learner would take a menu for breadcrumbs.
+            links |= self._menu_links(sight, address)
         for control, target in self.rows(sight, address):
             links[control.number] = str(target)
         return links
@@ -79,6 +81,10 @@ class Linker:
 
     def _entries(self, sight: Sight, leads_to: str) -> Group:
         ways = self._memory.ways
+        if not any(
+            key.startswith("menu ") and way.leads_to == leads_to for key, way in ways.items()
+        ):
+            return []
         entries = (entry for group in menu_entries(sight) for entry in group)
         return [e for e in entries if (way := ways.get(_entry_key(e))) and way.leads_to == leads_to]
 
@@ -104,22 +110,29 @@ class Linker:
     async def _learn(
         self, clicks: Clicks, group: Group, address: Address, urls: dict[int, str]
     ) -> None:
-        key = self._key(group, address)
+        key, found = self._key(group, address), None
         for control in sorted(group, key=_busyness, reverse=True)[:PROBES]:
             way = await clicks.way_of(control)
+            landing = clicks.tab.sight
             if way.url:
                 urls[control.number], way.url = way.url, None
-            elif way.leads_to == "board" and self._graph.is_above(clicks.tab.sight, address):
+            elif way.leads_to == "board" and self._graph.is_above(landing, address):
                 way = Way("nowhere")
             elif way.leads_to != "thread" and self._is_like_a_thread(control, clicks):
                 way = Way("thread")
-            if way.leads_to in ("board", "thread"):
-                place: Place = "board" if way.leads_to == "board" else "thread"
-                self._memory.identities.setdefault(place, identifying_fact(group) or "")
-            if way.leads_to not in ("nowhere", "menu"):
-                self._memory.ways.setdefault(key, way)
-                return
-            self._misses[key] += 1
+            if way.leads_to in ("nowhere", "menu"):
+                self._misses[key] += 1
+                continue
+            found = way
+            # A list of one row may be a thread of one post, so another control is tried.
+            if way.leads_to != "board" or any(len(rows) > 1 for rows in title_groups(landing)):
+                break
+        if found is None:
+            return
+        if found.leads_to != "url":
+            place: Place = "board" if found.leads_to == "board" else "thread"
+            self._memory.identities.setdefault(place, identifying_fact(group) or "")
+        self._memory.ways.setdefault(key, found)
 
     def _is_like_a_thread(self, control: Control, clicks: Clicks) -> bool:
         """A thread of one post is hard to know, but its title is built like the others'."""
@@ -155,20 +168,28 @@ class Linker:
             return True
         return any(one.has_facts and lists_boards(one) for one in view_of(sight).lists[:1])
 
-    async def _menu_links(self, clicks: Clicks) -> dict[int, str]:
+    def _menu_links(self, sight: Sight, address: Address) -> dict[int, str]:
+        """Wherever a menu shows, its boards are reached from the front page."""
+        front, boards = Address(address.url), self._entries(sight, "board")
+        ids = self._identities.of(boards, self._memory.identities.get("board", ""), front)
+        links = {c.number: str(front.child("board", i)) for c, i in zip(boards, ids, strict=True)}
+        for entry in self._entries(sight, "url"):
+            links[entry.number] = self._memory.ways[_entry_key(entry)].url or ""
+        return links
+
+    async def _learn_menus(self, clicks: Clicks) -> None:
         """A menu's entries differ in what they do, so each is tried, once for all visits."""
-        links, ways = {}, self._memory.ways
+        ways = self._memory.ways
         for group in menu_entries(clicks.origin):
             misses = 0
             for entry in group[:MAX_MENU_ENTRIES]:
                 if (way := ways.get(_entry_key(entry))) is None:
                     way = ways[_entry_key(entry)] = await clicks.way_of(entry)
-                if way.url:
-                    links[entry.number] = way.url
+                if way.leads_to == "board":
+                    self._memory.identities.setdefault("board", "")
                 misses = misses + 1 if way.leads_to in ("nowhere", "thread") else 0
                 if misses == PROBES:
                     break
-        return links
 
 
 def _entry_key(entry: Control) -> str:
@@ -178,7 +199,10 @@ def _entry_key(entry: Control) -> str:
 def _busyness(control: Control) -> int:
     """An empty board or a thread of one post tells least of its kind."""
     with suppress(ValueError):
-        return min(int(number) for number in re.findall(r"(?<![\d:./-])\d{1,6}\b", control.around))
+        return min(
+            int(number)
+            for number in re.findall(r"(?<![\w:./-])\d{1,6}\b(?![:./-])", control.around)
+        )
     return 0
 
 

@@ -77,7 +77,7 @@ class Navigator:
                     url = self._url_shown(tab, origin.url) if is_direct else None
                     return self._arrive(tab, Address(url) if url else following)
                 _raise_trouble(tab)
-        if origin.scrolls and not controls.has_pager(origin):
+        if origin.scrolls:
             if await tab.scroll(replaying=replaying):
                 return self._arrive(tab, following)
             _raise_trouble(tab)

@@ -1,5 +1,6 @@
 """A page's requests, made by Scrapy: so they obey robots.txt, the pace and the address guard."""
 
+import time
 from collections import OrderedDict
 from collections.abc import Callable, Mapping
 
@@ -12,6 +13,7 @@ from forumspider.fetching.guest import Guest, request_for
 from forumspider.routes import Route
 
 CACHE_BYTES = 32 * 1024 * 1024
+CACHE_SECONDS = 3600
 # The crawler says who it is, in no language, and keeps the cookies and the connection itself.
 _NOT_PASSED = (
     *("user-agent", "sec-ch-", "accept-language", "accept-encoding", "cookie", "host"),
@@ -20,17 +22,20 @@ _NOT_PASSED = (
 
 
 class ResponseCache:
-    """Drops what was used longest ago."""
+    """Drops what was used longest ago, and everything once it is old."""
 
     def __init__(self) -> None:
         self._responses: OrderedDict[object, Response] = OrderedDict()
         self._bytes = 0
+        self._since = time.monotonic()
 
     def clear(self) -> None:
         self._responses.clear()
-        self._bytes = 0
+        self._bytes, self._since = 0, time.monotonic()
 
     def get(self, key: object) -> Response | None:
+        if time.monotonic() - self._since > CACHE_SECONDS:
+            self.clear()
         if key in self._responses:
             self._responses.move_to_end(key)
         return self._responses.get(key)

@@ -210,6 +210,11 @@ class Relay:
         if request.resource_type == "document" and (_is_top(request) or self._pressed):
             self.failure = self.failure or error
         elif request.resource_type != "stylesheet" and self._site.owns(request.url):
+            path = urlsplit(request.url).path
+            if not self._pressed:
+                self._site.refused_while_loading.add(path)
+            elif path in self._site.refused_while_loading and not error.is_passing:
+                return  # A poll, and not what the click asked for.
             worse = self.trouble is None or self.trouble.status in (404, 410)
             self.trouble = error if worse else self.trouble
 

@@ -42,6 +42,7 @@ class Site:
     answered_at: datetime | None = None
     """The server's own time, by its latest answer."""
     posted_while_loading: set[str] = field(default_factory=set)
+    refused_while_loading: set[str] = field(default_factory=set)
     _loading: defaultdict[str, asyncio.Lock] = field(
         default_factory=lambda: defaultdict(asyncio.Lock)
     )

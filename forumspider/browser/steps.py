@@ -43,6 +43,9 @@ async def log_in(site: Site, route: Route, name: str) -> None:
             Outcome.UNREACHABLE, "The browser failed at the login; try again."
         ) from None
     except PageError as error:
+        if error.outcome is Outcome.BLOCKED and error.status is None:
+            cure = "log in with your own browser, and give -a cookies=FILE"
+            raise CrawlError(error.outcome, f"Could not log in ({error}); {cure}.") from None
         if error.outcome is not Outcome.LOGIN_NEEDED and error.status not in (400, 403, 404, 422):
             raise CrawlError(
                 error.outcome, f"Could not log in ({error}); try again later."

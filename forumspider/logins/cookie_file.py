@@ -10,8 +10,9 @@ from forumspider.logins.files import read_text, refusal
 from forumspider.logins.jar import make_cookie, plain_domain
 
 _LINE = re.compile(
-    r"(?P<hidden>#HttpOnly_)?(?P<domain>[^\s#]+)\s+(?P<wide>TRUE|FALSE)\s+(?P<path>\S*)\s+"
-    r"(?P<secure>TRUE|FALSE)(?:\s+(?P<expires>-?[\d.]+)\s+|\t\t)(?P<name>\S+)\s*(?P<value>.*)",
+    r"(?P<hidden>#HttpOnly_)?(?P<domain>[^\s#]+)\t(?P<wide>TRUE|FALSE)\t(?P<path>[^\t]*)\t"
+    r"(?P<secure>TRUE|FALSE)\t(?P<expires>-?\d*)(?:\.\d*)?\t"
+    r"(?P<name>[^\t]*)(?:\t|$)(?P<value>[^\t]*)",
     re.IGNORECASE,
 )
 _SAVE_AGAIN = "save it again from the browser, in the cookies.txt (Netscape) format"
@@ -46,19 +47,21 @@ def _serves(cookie: Cookie, host: str) -> bool:
 def _from_lines(text: str, name: str) -> list[Cookie]:
     cookies = []
     for number, line in enumerate(map(str.strip, text.splitlines()), 1):
-        if found := _LINE.fullmatch(line):
+        # Copying through a terminal or an editor turns the tabs into spaces.
+        fields = map(str.strip, line.split("\t")) if "\t" in line else line.split(maxsplit=6)
+        if found := _LINE.fullmatch("\t".join(fields)):
             domain = re.sub(r":\d+$", "", found["domain"].lower())
             is_wide = found["wide"].upper() == "TRUE" and not domain[-1:].isdigit()
             cookie = make_cookie(
                 "." * is_wide + domain.lstrip("."),
                 *found.group("path", "name", "value"),
                 secure=found["secure"].upper() == "TRUE",
-                expires=_expiry((found["expires"] or "").partition(".")[0] or 0),
+                expires=_expiry(found["expires"][:15] if found["expires"].isdecimal() else 0),
                 http_only=bool(found["hidden"]),
             )
             cookies.append(cookie)
         # A title may stand above the cookies, but a line among them must be one.
-        elif line and not line.startswith("#") and (cookies or line.count("\t") > 3):
+        elif re.match(r"[^#]|#HttpOnly_", line) and (cookies or "TRUE" in line or "FALSE" in line):
             raise refusal("cookies", name, f"has no cookie in line {number}; {_SAVE_AGAIN}")
     return cookies
 

@@ -29,12 +29,12 @@ class WallWatch:
         return document
 
     def _is_wall(self, reader: Reader, route: Route, document: Document, fields: int) -> bool:
+        if was_sent_to_login(route.url, document):
+            return True
         if reader.thread_key(document.url):
             return fields > (self._usual or 0) and not reader.read_thread(document).posts
         if not reader.board_key(document.url):
-            return was_sent_to_login(route.url, document) or (
-                fields > (self._usual or 0) and reader.read_list(document).type == "other"
-            )
+            return fields > (self._usual or 0) and reader.read_list(document).type == "other"
         if fields <= (self._usual or 0):
             return False
         page = reader.read_list(document)

@@ -46,6 +46,9 @@ class Session:
         self._witness: Route | None = None
         self._usual = (0, False)
         """The password fields and the offer to log in that even a member is shown."""
+        self._under_way = 0
+        self._quiet = asyncio.Event()
+        self._quiet.set()
         self._fruitless = 0
         self._ended: CrawlError | None = None
 
@@ -84,6 +87,8 @@ class Session:
             if edition:
                 logger.info("The session has ended; logging in again.")
                 self._fruitless += 1
+            # A late answer to the old session could replace the new one's cookie.
+            await self._quiet.wait()
             self.jar.clear()
             self.storage = None
             for cookie in self._given:
@@ -98,6 +103,16 @@ class Session:
 
     async def _as_member(self, route: Route, fetch: Fetch, as_guest: Fetch) -> Document | None:
         """None if the site took us for a guest."""
+        self._under_way += 1
+        self._quiet.clear()
+        try:
+            return await self._judged(route, fetch, as_guest)
+        finally:
+            self._under_way -= 1
+            if not self._under_way:
+                self._quiet.set()
+
+    async def _judged(self, route: Route, fetch: Fetch, as_guest: Fetch) -> Document | None:
         try:
             document = await fetch(route)
         except PageError as error:

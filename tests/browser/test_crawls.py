@@ -4,7 +4,15 @@ import pytest
 
 from forumspider.failures import Outcome
 from tests.support.forum import Response, differences
-from tests.support.scripted import Endless, Frameset, Postback, ReactForum, ScriptLinks, small_site
+from tests.support.scripted import (
+    Endless,
+    Frameset,
+    MenuForum,
+    Postback,
+    ReactForum,
+    ScriptLinks,
+    small_site,
+)
 
 NO_BROWSER = {"FORUM_BROWSER": "/no/such/browser"}
 
@@ -61,6 +69,12 @@ def test_script_links_new_windows_and_a_script_redirect(crawler):
     forum = ScriptLinks(small_site())
     with forum.serve() as server:
         crawl_all(crawler, forum, f"{server.url}enter")
+
+
+def test_boards_in_a_pop_up_menu_and_posts_in_shadow_roots(crawler):
+    forum = MenuForum(small_site(boards=3))
+    with forum.serve() as server:
+        crawl_all(crawler, forum, server.url)
 
 
 def test_a_frameset_needs_no_browser(crawler):

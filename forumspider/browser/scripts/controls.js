@@ -16,6 +16,13 @@ const textOf = (element) =>
     ? childrenOf(element).map((node) => (node.nodeType === 1 ? textOf(node) : node.data)).join(" ")
     : UNSEEN.has(element.localName) ? "" : element.textContent;
 
+function spacedText(element) {
+  const words = [];
+  const walker = element.ownerDocument.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  while (words.length < 200 && walker.nextNode()) words.push(walker.currentNode.data);
+  return squeezed(words.join(" "));
+}
+
 /** As drawn: through shadow roots, slots and frames. */
 function childrenOf(element) {
   if (element.contentDocument) return [element.contentDocument.body].filter(Boolean);
@@ -133,6 +140,7 @@ function rowOf(label, neighbours, spans) {
     if (parent.localName === "body" || neighbours.some((other) => holds(parent, other))) break;
     const isWhole = /^(tr|li|article)$/.test(row.localName) || hasFacts(row) || climbed > 3;
     if (!neighbours.length && isWhole && parent.localName !== "tr") break;
+    if (!neighbours.length && row.matches("nav, header, menu, [role=menu]")) break;
     if (!neighbours.length && textOf(parent).length > ROW_LENGTH) break;
     row = parent;
   }
@@ -233,7 +241,7 @@ function describe({ control, label, text, signature, row, kind, place }, number,
   const twins = link ? [] : kind.filter((other) => other.text === text);
   const records = stateOf(control).records.get(text);
   const record = records?.length === twins.length ? records[twins.indexOf(kind[place])] : null;
-  const around = squeezed(textOf(row)).replace(text, "");
+  const around = spacedText(row).replace(text, "");
   return {
     number, text, link, signature,
     kind: `${signature} ${frame.classList[0] ?? ""} ${row.childElementCount} ${heading}`,

@@ -4,6 +4,7 @@ const VOID = /^(area|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
 const AS_DIV = /^(body|frameset|frame|slot)$/;
 const BLOCKS = "p, div, ul, ol, table, pre, blockquote, h1, h2, h3, h4, section, article";
 const ADVERT = /(^|[\s_-])(ads?|advert\w*|adsbygoogle|sponsor\w*|promo\w*|banner)($|[\s_-])/i;
+const ICON_FONT = /\bmaterial-(icon|symbol)/;
 const CLOCK = /\d+:\d\d(:\d\d)?|\d+ ?(ms|s|secs?|seconds?|m|mins?|minutes?)\b/gi;
 const COUNTER = /^[\W\d]*$|\b(views?|online|visit\w*|users?|guests?|hits?|likes?|quer\w+)\b/i;
 const TOKEN = /\b(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{16,}\b/gi;
@@ -87,6 +88,8 @@ function markup(element, leads, old, inAnchor = false) {
   let tag = element.localName;
   if (UNSEEN.has(tag) || old.has(element)) return "";
   if (tag === "input" && element.type === "password" && !element.checkVisibility()) return "";
+  // An icon font draws a word as a picture.
+  if (!element.childElementCount && ICON_FONT.test(element.getAttribute("class") ?? "")) return "";
   // Scripts can build what a parser would take apart.
   if (AS_DIV.test(tag) || element.contentDocument) tag = "div";
   if (tag === "p" && element.querySelector(BLOCKS)) tag = "div";

@@ -7,7 +7,15 @@ assert not forum.side_effects
 """
 
 from tests.support.scripted.base import small_site
-from tests.support.scripted.react import ReactForum
+from tests.support.scripted.react import MenuForum, ReactForum
 from tests.support.scripted.rewritten import Endless, Frameset, Postback, ScriptLinks
 
-__all__ = ["Endless", "Frameset", "Postback", "ReactForum", "ScriptLinks", "small_site"]
+__all__ = [
+    "Endless",
+    "Frameset",
+    "MenuForum",
+    "Postback",
+    "ReactForum",
+    "ScriptLinks",
+    "small_site",
+]

@@ -32,7 +32,7 @@ def text(body, media_type="text/html", status=200, **headers):
     )
 
 
-def small_site(**options):
+def small_site(boards=2, **options):
     """Few pages, since rendering is slow, but lists and threads of more than one."""
-    forum = generate(boards=2, depth=1, threads=7, replies=(0, 2, 9), oddities=False)
+    forum = generate(boards=boards, depth=1, threads=7, replies=(0, 2, 9), oddities=False)
     return Site(forum, threads_per_page=3, posts_per_page=6, **options)

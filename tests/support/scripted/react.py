@@ -16,6 +16,8 @@ h1{font-family:f} .k3j{border-top:1px solid #ccc;padding:8px}"""
 class ReactForum(ScriptForum):
     """`routing` is memory, history or hash; `paging` is pager, more, scroll or virtual."""
 
+    script = "app.js"
+
     def __init__(self, site, routing="memory", paging="pager", deep_links=True):
         super().__init__(site)
         self.options, self.deep_links = {"routing": routing, "paging": paging}, deep_links
@@ -32,7 +34,7 @@ class ReactForum(ScriptForum):
         if target == "/react.js":
             return text(self.library, "text/javascript")
         if target == "/app.js":
-            return text(Path(__file__).with_name("app.js").read_text(), "text/javascript")
+            return text(Path(__file__).with_name(self.script).read_text(), "text/javascript")
         if target != "/" and not self.deep_links:
             return text("<title>404</title>Not found", status=404)
         return text(
@@ -84,6 +86,12 @@ class ReactForum(ScriptForum):
             {"id": board.id, "name": board.name, "threads": total.threads, "posts": total.posts}
             for board, total in totals
         ]
+
+
+class MenuForum(ReactForum):
+    """The same API drawn by hand: boards in a pop-up menu, bare tables, one listener, a delay."""
+
+    script = "menu.js"
 
 
 def _time(at):
