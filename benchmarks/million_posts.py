@@ -7,6 +7,7 @@ The store is made in FOLDER on the first run (1.5 GB), and used again by later o
 
 import argparse
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -132,6 +133,8 @@ COMMANDS = [
     "export -o out.parquet",
     "export -o out.mbox",
     "export -o out.jsonl --pseudonymise",
+    "export -o out.html",
+    "report",
 ]
 
 
@@ -160,6 +163,7 @@ def main() -> None:
         print(f"{command:36}{wall:8.2f}{cpu:8.2f}{megabytes:6.0f}{rate}", flush=True)
         if command.startswith("export"):
             (options.folder / command.split()[2]).unlink()
+            shutil.rmtree(options.folder / "out_files", ignore_errors=True)
 
 
 if __name__ == "__main__":

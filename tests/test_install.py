@@ -137,7 +137,7 @@ def use_the_store(user, site, address):
     post = site.forum.posts[5001]
     assert f"{len(site.forum.posts)} posts" in user.runs("status")
     assert post.thread.title in user.runs("search", *post.text.split()[:4])
-    assert "127.0.0.45" in user.runs("sites")
+    user.runs("sites", "pause", address)
     assert "0 mended" in user.runs("reparse")
     user.runs("report")
     for name in ("posts.csv", "forum.html"):

@@ -1,5 +1,6 @@
 """What a reparse may change. The store can know more than the archive, and must not forget it."""
 
+import asyncio
 from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import TypeVar
@@ -7,7 +8,8 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from forumspider.archiving.replay import Replay
-from forumspider.store.protocols import CrawlState, Store
+from forumspider.store.leases import Lease
+from forumspider.store.protocols import Store
 from forumspider.store.records import Batch, BoardRecord, PostRecord, ThreadRecord
 from forumspider.visits.frontier import Frontier, Word
 from forumspider.visits.ports import PageItem
@@ -48,18 +50,20 @@ class Mending:
 
     def __init__(self, store: Store, replay: Replay, threads: Archived) -> None:
         self._store, self._replay, self._threads = store, replay, threads
+        self.fences: dict[str, Lease] = {}
         self.new = 0
         self.mended: set[str] = set()
         self.gone: set[str] = set()
 
-    async def recall(self, query: Callable[[CrawlState], T]) -> T:
+    async def recall(self, query: Callable[[Store], T]) -> T:
         return query(self._store)
 
     async def record(self, item: PageItem) -> None:
         batch = item.batch
         threads = [replace(one, owed=False) if one.skipped else one for one in batch.threads]
         posts = self._posts(batch) if batch.posts else []
-        self._store.write([replace(batch, posts=posts, threads=threads)])
+        self._store.write([replace(batch, posts=posts, threads=threads)], self.fences)
+        await asyncio.sleep(0)  # Nothing else waits, and the lease must be renewed.
 
     def _posts(self, batch: Batch) -> list[PostRecord]:
         stored = self._store.posts_by_id(batch.site_id, [post.id for post in batch.posts])

@@ -1,18 +1,23 @@
 """Visiting a site again, in its archive."""
 
 import asyncio
-from collections.abc import Iterable, Mapping
+from collections.abc import AsyncIterator, Iterable, Mapping
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
 from msgspec.structs import replace
+from scrapy.settings import BaseSettings
 
 from forumspider.archiving.layout import PAGES
 from forumspider.archiving.listings import Listings
 from forumspider.archiving.mending import Archived, Mending
 from forumspider.archiving.replay import NOT_ARCHIVED, Replay
 from forumspider.failures import CrawlError, Outcome
+from forumspider.fleet.identity import this_process
+from forumspider.fleet.leaseholder import Leaseholder
+from forumspider.fleet.tenure import Tenancy
 from forumspider.pages.document import Document
 from forumspider.pages.records import BoardRow, Page, ThreadRow
 from forumspider.routes import Route
@@ -56,8 +61,10 @@ def archives_in(folder: Path) -> list[list[Path]]:
     return list(sites.values())
 
 
-def reparse(store: Store, paths: Iterable[Path], arguments: Mapping[str, str]) -> Reparsed:
-    """Raises CrawlError if the pages cannot be read as a forum."""
+async def reparse(
+    store: Store, paths: Iterable[Path], arguments: Mapping[str, str], settings: BaseSettings
+) -> Reparsed:
+    """Raises CrawlError if the pages cannot be read as a forum, or a crawl keeps the site."""
     paths = list(paths)
     replay = Replay(paths)
     if replay.site is None:
@@ -67,9 +74,9 @@ def reparse(store: Store, paths: Iterable[Path], arguments: Mapping[str, str]) -
     address = site.home if Route(site.home) in replay else replay.site.address
     threads = Archived(replay)
     memory = Mending(store, replay, threads)
-    ports = Ports(replay.fetch, memory, lambda: datetime.now(UTC), lambda rate: None, width=1)
-    visit = _Revisit({**arguments, "site": address, "full": "1"}, ports, threads, replay)
-    report = asyncio.run(visit.run())
+    async with _leased(address, replay, memory, settings) as ports:
+        given = {**arguments, "site": address, "full": "1"}
+        report = await _Revisit(given, ports, threads, replay).run()
     if report.outcome not in (Outcome.COMPLETE, Outcome.PARTIAL):
         raise CrawlError(report.outcome or Outcome.PARTIAL, _in_archive_terms(report.message))
     return Reparsed(
@@ -83,6 +90,23 @@ def reparse(store: Store, paths: Iterable[Path], arguments: Mapping[str, str]) -
         report.failed,
         replay.spoilt,
     )
+
+
+@asynccontextmanager
+async def _leased(
+    address: str, replay: Replay, memory: Mending, settings: BaseSettings
+) -> AsyncIterator[Ports]:
+    """It writes the site's state as a crawl does, so it takes turns with crawls."""
+    ports = Ports(replay.fetch, memory, lambda: datetime.now(UTC), lambda rate: None, width=1)
+    holder = this_process(SPIDER, settings["FORUM_NODE"])
+    leases = Leaseholder(memory, holder, max(settings.getfloat("FORUM_LEASE_SECONDS"), 1))
+    tenancy = Tenancy(leases, memory.fences, settings.getfloat("FORUM_LEASE_WAIT"))
+    renewing = asyncio.create_task(leases.keep())
+    try:
+        async with tenancy.of(address, ports) as leased:
+            yield leased
+    finally:
+        renewing.cancel()
 
 
 def _stored_site(store: Store, archived: SiteRecord) -> SiteRecord:
@@ -109,7 +133,7 @@ class _Revisit(Visit):
         self._replay = replay
 
     async def cover(self, context: Context, entry: BoardRow | ThreadRow | None) -> None:
-        listings = Listings(self._replay, context.reader)
+        listings = await asyncio.to_thread(Listings, self._replay, context.reader)
         self._replay.unite(context.reader.thread_key, listings.addresses)
         context = _Reading(**vars(context), listings=listings)
         site, tree = context.ledger.site, context.ledger.boards

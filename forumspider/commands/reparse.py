@@ -1,3 +1,4 @@
+import asyncio
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
@@ -38,6 +39,7 @@ class Command(PlainCommand):
         from forumspider.archiving.reparsing import reparse
         from forumspider.spiders.arguments import for_visit
 
+        assert self.settings is not None
         refuse_unknown_options(args)
         site, folder, given = _request(args, opts)
         arguments = for_visit({**given, "site": "archive"})
@@ -49,7 +51,7 @@ class Command(PlainCommand):
             if len(archives) > 1 and any(given.values()):
                 raise _bad("Several sites are archived: name the one that -a is for with --site.")
             for paths in archives:
-                done = reparse(store, paths, arguments)
+                done = asyncio.run(reparse(store, paths, arguments, self.settings))
                 print(*map(printable, _lines(done)), sep="\n")
                 if done.failed or done.passed_over or done.spoilt:
                     self.exitcode = int(Outcome.PARTIAL)

@@ -1,5 +1,6 @@
 import gzip
 import sqlite3
+import time
 from base64 import b64encode
 from contextlib import closing
 from itertools import pairwise
@@ -85,7 +86,9 @@ def test_turned_on_late_it_fills_in_across_interruptions(crawler, site, server, 
 def test_no_cookie_or_password_is_kept(crawler, site, server, archive):
     token, password = "5f4dcc3b5aa765d61d8327deb882cf99", "hunter2-sesame"
     site.headers = {"Set-Cookie": f"board_sid={token}; Path=/", "X-CSRF-Token": "forgery-guard"}
-    site.reply(site.forum.threads[101], f'<a href="/help?key={token}">help</a><img src=/a.png>')
+    site.reply(
+        site.forum.threads[101], f'<a href="/help?key={token}">help</a> {password}<img src=/a.png>'
+    )
     address = server.url.replace("://", f"://ada:{password}@")
     assert crawler.crawl(address, archive=archive).code == 0
     sent = server.pages[-1].headers
@@ -142,3 +145,19 @@ def test_a_crawl_without_an_archive_loads_none_of_it(crawler, server):
     assert result.code == 0 and "forumspider.visits.visit" in result.stderr
     for module in ("warcio", "nh3", "forumspider.archiving", "scrapy.pipelines.files"):
         assert module not in result.stderr
+
+
+def test_watch_and_the_breadth_first_crawl_archive_too(crawler, site, server, archive):
+    assert crawler.crawl(server.url, spider="breadth_first", filters=1, archive=archive).code == 0
+    threads = {server.url_of("thread", thread) for thread in site.forum.threads.values()}
+    assert threads <= responses(archive).keys()
+    site.forum.advance(hours=1)
+    site.reply(site.forum.threads[101], '<img src="/uploads/new.png">')
+    with crawler.crawling(None, spider="watch") as running:
+        deadline = time.monotonic() + 120
+        while "/uploads/new.png" not in {request.target for request in server.log}:
+            assert running.process.poll() is None and time.monotonic() < deadline
+            time.sleep(0.1)
+        running.process.terminate()
+        assert running.wait().code == 0
+    assert b"new.png" in responses(archive)[server.url_of("thread", site.forum.threads[101])][1]

@@ -1,12 +1,16 @@
 import json
 import shutil
+from contextlib import closing
 
 import pytest
 
+from forumspider.fleet.identity import this_process
+from forumspider.store import open_store
 from tests.support.crawling import Crawler
 from tests.support.forum import Server, Site, differences, generate, next_day
 from tests.support.forum.shapes import build
 from tests.support.json_forums import Discourse
+from tests.support.scripted import ReactForum, small_site
 
 
 def test_a_wrong_selector_is_mended_after_the_forum_is_gone(store_url, tmp_path, archive):
@@ -45,6 +49,9 @@ def test_an_empty_store_is_rebuilt_from_a_moved_folder(name, crawler, tmp_path, 
         for _ in range(3):
             # Each pushes an unchanged thread off the list's first page.
             site.forum.new_thread(site.forum.open_boards[0])
+        longest = max(site.forum.threads.values(), key=lambda thread: len(thread.posts))
+        # The update then fetches only its last pages, and those under another address.
+        site.forum.rename(longest)
         next_day(site.forum)
         assert crawler.crawl(server.url).code == 0
     fresh = Crawler(tmp_path / "fresh")
@@ -59,6 +66,16 @@ def test_an_empty_store_is_rebuilt_from_a_moved_folder(name, crawler, tmp_path, 
     again = crawler.forumspider("reparse", "--archive", tmp_path / "moved")
     assert again.code == 0 and "0 posts added, 0 mended, 0 no longer" in again.stdout, again
     assert ": complete" in crawler.forumspider("status").stdout
+
+
+def test_pages_that_a_browser_drew_are_read_again_without_one(crawler, tmp_path, archive):
+    forum = ReactForum(small_site())
+    with forum.serve() as server:
+        assert crawler.crawl(server.url, archive=archive).code == 0
+    fresh = Crawler(tmp_path / "fresh")
+    result = fresh.forumspider("reparse", archive, "-s", "FORUM_BROWSER=/no/such/browser")
+    assert result.code == 0, result
+    assert not differences(forum.site, fresh.export().records)
 
 
 def test_what_the_store_learned_since_is_not_undone(crawler, site, server, archive):
@@ -95,6 +112,14 @@ def test_a_warc_that_breaks_off_is_read_as_far_as_it_goes(crawler, tmp_path, ser
     assert 0 < len(fresh.export().records) < total
     crawler.forumspider("reparse")
     assert len(crawler.export().records) == total
+
+
+def test_it_leaves_a_site_to_the_crawl_that_has_it(crawler, server, archive):
+    assert crawler.crawl(server.url, archive=archive).code == 0
+    with closing(open_store(crawler.store)) as store:
+        assert store.leases.claim(server.host, this_process("board_forum"), 600)
+    result = crawler.forumspider("reparse", "-s", "FORUM_LEASE_WAIT=0")
+    assert result.code == 3 and "Another crawl is reading" in result.stderr, result
 
 
 def test_with_no_archive_it_says_what_to_do(crawler, server, tmp_path):

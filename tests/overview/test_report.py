@@ -10,7 +10,7 @@ from forumspider.store.queries import Selection
 from tests.support.crawling import Crawler
 from tests.support.forum import Server, Site, generate, next_day
 from tests.support.records import board, post, put, run, site, thread
-from tests.support.viewer import FORMULA, HOSTILE_TEXT, assert_inert, needs_chromium, viewer
+from tests.support.viewer import FORMULA, HOSTILE_TEXT, assert_inert, viewer
 
 NOW = datetime(2025, 6, 2, tzinfo=UTC)
 
@@ -87,7 +87,6 @@ def test_a_stray_date_does_not_squeeze_the_chart():
     assert timeline({date(2005, 1, 1): 40, date(2024, 1, 1): 500}).strays == 0
 
 
-@needs_chromium
 def test_a_forums_words_stay_text_in_a_browser(store, tmp_path):
     hostile = thread(title=HOSTILE_TEXT + "x" * 300, url="javascript:ran=1", failure=HOSTILE_TEXT)
     put(store, site(), board(name=FORMULA), hostile, post("p1"), run(spider=HOSTILE_TEXT))

@@ -1,14 +1,12 @@
 """Opens our own pages in a real browser, and notes all that they must not do."""
 
-import shutil
+import os
 from contextlib import contextmanager
 
-import pytest
 from playwright.sync_api import sync_playwright
+from scrapy.settings import Settings
 
-needs_chromium = pytest.mark.skipif(
-    not shutil.which("chromium"), reason="Chromium is not installed"
-)
+from forumspider.browser.chromium import find_program
 
 HOSTILE_TEXT = "<script>window.ran=1</script><img src=x onerror=window.ran=1>"
 FORMULA = '=HYPERLINK("http://127.0.0.1:9/"&A1;"click")'
@@ -20,10 +18,9 @@ def viewer(**options):
 
     It ignores the pages' Content-Security-Policy, so that the markup alone must be safe.
     """
+    program = find_program(Settings({"FORUM_BROWSER": os.environ.get("FORUM_BROWSER")}))
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-gpu"]
-        )
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
         usual = {"viewport": {"width": 1000, "height": 800}, "bypass_csp": True, "offline": True}
         page = browser.new_context(**usual | options).new_page()
         page.trouble = []

@@ -56,13 +56,15 @@ class Bodies:
             return _from_text(body.text, body.quotes)
         root = LexborHTMLParser(f"<body>{body.html}").body
         assert root is not None
-        for node in root.css("[class]"):
+        # From the inside out, so that none is touched once it has been removed.
+        for node in reversed([node for node in root.css("body *") if _is_control(node)]):
+            node.decompose()
+        for node in root.css("div[class]"):
             _mark_quote(node)
         for node in root.css("a[href]"):
             self._link(node, base)
         for node in root.css("img"):
             self._picture(node, base)
-        # From the inside out, so that none is touched once it has been replaced.
         for node in reversed(root.css(", ".join(_PLAYERS))):
             _player(node, base)
         return Html(_CLEANER.clean(root.inner_html or ""))
@@ -94,13 +96,23 @@ class Bodies:
             _stand_in(node, local or url, f"Picture: {alt}" if alt else "Picture")
 
 
+def _is_control(node: LexborNode) -> bool:
+    """Such as "Code: Select all", which does nothing without the forum's scripts."""
+    attributes = node.attributes
+    if node.css_first("img") is not None:
+        return False
+    if attributes and furniture.is_chrome(node, attributes, attributes.get("class") or ""):
+        return True
+    nested = node.parent is not None and node.parent.tag != "body"
+    return furniture.labels(node, node.tag or "", attributes, nested) == "code"
+
+
 def _mark_quote(node: LexborNode) -> None:
     """Engines have their own classes for a quote, whose styles are not ours."""
-    is_quote = node.tag == "div" and furniture.is_quote("div", node.attrs.get("class") or "")
+    is_quote = furniture.is_quote("div", node.attrs.get("class") or "")
     parent = node.parent
     is_boxed = node.css_first("blockquote") is not None or (parent and parent.tag == "blockquote")
-    if node.tag == "div":
-        node.attrs["class"] = "quote" if is_quote and not is_boxed else ""
+    node.attrs["class"] = "quote" if is_quote and not is_boxed else ""
 
 
 def _player(node: LexborNode, base: str) -> None:

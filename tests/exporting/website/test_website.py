@@ -11,7 +11,7 @@ from tests.support.crawling import Crawler
 from tests.support.forum import Server, generate
 from tests.support.illustrated import IllustratedSite
 from tests.support.records import FETCHED, SITE, board, body, post, put, thread
-from tests.support.viewer import FORMULA, HOSTILE_TEXT, assert_inert, needs_chromium, viewer
+from tests.support.viewer import FORMULA, HOSTILE_TEXT, assert_inert, viewer
 
 HOSTILE_MARKUP = [
     HOSTILE_TEXT,
@@ -45,7 +45,6 @@ def assert_links_hold(folder):
                 assert target.exists() and (not anchor or pages[target].css(f"#{anchor}")), href
 
 
-@needs_chromium
 def test_hostile_posts_do_nothing_in_a_browser(store, tmp_path):
     posts = [
         post(f"p{number}", author=HOSTILE_TEXT, body=body("", html=markup), edit_note=HOSTILE_TEXT)
@@ -70,7 +69,6 @@ def test_hostile_posts_do_nothing_in_a_browser(store, tmp_path):
         assert page.locator("a[href*=secret], img").count() == 0
 
 
-@needs_chromium
 def test_a_crawled_forum_is_browsed_offline(crawler, tmp_path):
     site = IllustratedSite(generate(threads=8, oddities=False))
     first, other = site.forum.threads[101], site.forum.threads[105]
@@ -102,6 +100,14 @@ def test_a_crawled_forum_is_browsed_offline(crawler, tmp_path):
         page.get_by_role("link", name="that post").click()
         assert other.last.text[:30] in page.locator("article:target").inner_text()
         assert page.trouble == []
+
+
+def test_a_code_box_loses_its_dead_buttons(store, tmp_path):
+    box = '<div class="box"><p>Code: <a href="#">Select all</a></p><pre>a &lt; b</pre></div>'
+    put(store, records.site(), thread(), post("p1", body=body("", html=f"<p>Try:</p>{box}")))
+    Website(tmp_path / "out").run(store, Selection())
+    [words] = [node for page in pages_in(tmp_path / "out").values() for node in page.css(".words")]
+    assert words.text() == "Try:a < b"
 
 
 def test_long_threads_and_boards_are_paged(store, tmp_path):
