@@ -113,10 +113,14 @@ class Standings:
 
     def is_wider(self, board: Standing) -> bool:
         """A few of its many titles name the very subject; its name and other threads do not."""
-        hits = board.titles[board.titles >= _VERY_SUBJECT]
+        hits = [
+            float(score)
+            for heading, score in zip(board.shelf.headings, board.titles, strict=True)
+            if score >= _VERY_SUBJECT and self.subject.is_named_in(heading.title)
+        ]
         if len(board.titles) < _MANY_TITLES or len(hits) < 2:
             return False
-        if hits.max() - max(board.name, float(np.median(board.titles))) < 0.2:
+        if max(hits) - max(board.name, float(np.median(board.titles))) < 0.2:
             return False
         mentions = [
             self.subject.is_named_in("\n".join(self._excerpts[heading.id]))
