@@ -98,5 +98,7 @@ def _interleave(groups: list[list[tuple[Node, str]]]) -> bool:
     one, other = sorted(groups, key=len)[-2:]
     first, second = one[0][0], min(other, key=lambda link: abs(link[0].order - one[0][0].order))[0]
     meeting = next(node for node in first.ancestors() if node.holds(second))
+    if len(one) > 1:
+        return not meeting.holds(one[-1][0])
     sides = [child for child in meeting.children if child.holds(first) or child.holds(second)]
     return sides[0].likeness(sides[-1]) < 0.6

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from math import log2
 
 from forumspider.learning import hints
@@ -70,7 +71,8 @@ class LinkList:
     @cached_property
     def counters(self) -> list[Slot]:
         """Slots that show numbers of their own and little else."""
-        return [slot for slot in self.table.slots if _is_counter(slot, self.title)]
+        slots = (slot for slot in self.table.slots if _is_counter(slot, self.title))
+        return [slot for slot in slots if not _numbers_the_rows(slot)]
 
     @cached_property
     def prose(self) -> int:
@@ -160,6 +162,12 @@ def _is_counter(slot: Slot, link: Slot | None) -> bool:
     own = sum(not node.dated and bool(numbers(node.own)) for node in nodes)
     labels = {re.sub(r"[\W\d]+", "", node.own)[:4] for node in nodes}
     return own >= 0.7 * len(nodes) and len(labels) <= max(1, min(3, len(nodes) - 1))
+
+
+def _numbers_the_rows(slot: Slot) -> bool:
+    values = [row_numbers(node)[:1] for node in slot.nodes.values()]
+    steps = [a[0] is not None and [a[0] + 1] == b for a, b in pairwise(values) if a]
+    return len(steps) > 2 and sum(steps) >= 0.7 * len(steps)
 
 
 def row_numbers(node: Node) -> list[int | None]:

@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborNode
 from forumspider.learning.dates import guess_language
 from forumspider.pages.dates import DateFormat, DateReader, machine_date
 from forumspider.pages.document import Document
-from forumspider.pages.fields import text_of
+from forumspider.pages.fields import text_of, words_of
 
 INLINE = frozenset(
     [
@@ -98,7 +98,7 @@ class Node:
 
     @property
     def text(self) -> str:
-        return text_of(self.raw)
+        return words_of(self.raw) if self.children or self.tag == "a" else text_of(self.raw)
 
     @property
     def words(self) -> str:

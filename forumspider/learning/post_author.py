@@ -80,11 +80,18 @@ def _bears_text(slot: Slot) -> bool:
 
 
 def _names(slot: Slot) -> dict[int, str]:
+    texts = {n: node.own for n, node in slot.nodes.items()} if has_initials(slot) else slot.texts
     return {
         number: text
-        for number, text in slot.texts.items()
+        for number, text in texts.items()
         if not slot.nodes[number].dates and not _NO_NAME.search(text)
     }
+
+
+def has_initials(slot: Slot) -> bool:
+    """The name's element also holds an avatar that is drawn from its first letter."""
+    lettered = (node for node in slot.nodes.values() if 0 < node.size - len(node.own) <= 2)
+    return any(n.own and n.text[:1].lower() == n.own[:1].lower() for n in lettered)
 
 
 def _link_of(node: Node) -> str | None:
@@ -211,6 +218,7 @@ def _byline(time: Slot, dates: DateReader) -> Author | None:
         suffix = re.sub(r"^\w*", "", shared_start(tails)[::-1])
         names = {n: text[len(prefix) : len(text) - len(suffix)] for n, text in before.items()}
         if all(0 < len(n) <= NAME_LENGTH and not _NO_NAME.search(n) for n in names.values()):
-            ending = re.escape(suffix) if suffix.strip() else r"\s+\S*\d"
-            return Author(holder, names, 0, f"^{re.escape(prefix)}(.+?){ending}")
+            # With no word between the name and the date, the reader cuts at the date.
+            ending = f"?){re.escape(suffix)}" if suffix.strip() else ")"
+            return Author(holder, names, 0, f"^{re.escape(prefix)}(.+{ending}")
     return None

@@ -210,7 +210,8 @@ def quote_selector(bodies: Sequence[Node], signatures: list[tuple[str, ...]]) ->
                 continue
             if node.marks and node.marks in signatures:
                 continue
-            if not node.marks or node.tag == "p" or node.size >= body.size:
+            is_box = node.marks or node.tag in ("fieldset", "table")
+            if not is_box or node.tag == "p" or node.size >= body.size:
                 pending.extend(node.children)
             elif node.raw.css_first("blockquote, pre, code") is None:
                 tail = node.text[-60:]

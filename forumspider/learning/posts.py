@@ -8,7 +8,7 @@ from math import sqrt
 from forumspider.learning import hints, post_body
 from forumspider.learning.mining import Record, around_namesakes, regions
 from forumspider.learning.outline import INLINE, Node, Outline
-from forumspider.learning.post_author import Author, Clues, choose_author
+from forumspider.learning.post_author import Author, Clues, choose_author, has_initials
 from forumspider.learning.post_identity import PostId, choose_id, choose_permalink
 from forumspider.learning.selectors import field_selector, record_selector
 from forumspider.learning.slots import Slot, Table
@@ -74,6 +74,8 @@ class PostTable:
             return Field(
                 selector=field_selector(self.author.slot, record), pattern=self.author.pattern
             )
+        if has_initials(self.author.slot):
+            return Field(selector=field_selector(self.author.slot, record), own_text=True)
         slot = self.author.slot.widest()
         selector = field_selector(slot, record)
         if selector.startswith("a.") and " " not in selector:

@@ -150,15 +150,21 @@ class _Survey:
         identity = Identity(self.profile)
         sample = self.samples[0]
         crumbs = list(reversed(navigation.trail(sample.pages[0])))
+        reader = ProfileReader(self.profile)
+        pages = [reader.read_thread(view.document) for one in self.samples for view in one.pages]
+        authors = {post.author for page in pages for post in page.posts}
+        authors |= {row.listing.last_author for row in reader.read_list(listing.document).threads}
+        crumbs = [(anchor, url) for anchor, url in crumbs if anchor.text not in authors]
         tags = [
             (anchor, url)
             for anchor, url in site_links(listing.outline, listing.sessions)
             if sample.entry.row.holds(anchor) and navigation.may_be_board(anchor, url)
+            if anchor.text not in authors
         ]
         menu = navigation.board_menu(listing)
         links = [*crumbs[:1], *reversed(tags), *crumbs[1:2], *menu]
         names = {url: anchor.text for anchor, url in links if not identity.thread_key(url)}
-        for url, name in list(names.items())[:4]:
+        for url, name in list(names.items())[:6]:
             view = None if navigation.is_front_page(url) else await self.explorer.view(url)
             if view is not None and self._is_board(view, name):
                 siblings = [other for other in _alongside(url, listing) if other != url]
@@ -171,11 +177,11 @@ class _Survey:
                     return
 
     def _is_board(self, view: View, name: str) -> bool:
-        """It lists threads, under the name by which it was linked."""
-        lists_threads = ProfileReader(self.profile).read_list(view.document).threads or (
-            not view.is_thread and any(f.fits(self.profile.thread_id) for f in view.lists[:2])
-        )
-        return bool(lists_threads) and name.strip("()[] ") in view.outline.nodes[0].text
+        """It is mainly a list of threads, under the name by which it was linked."""
+        rows = {row.url for row in ProfileReader(self.profile).read_list(view.document).threads}
+        main = [f for f in view.lists[:2] if f.fits(self.profile.thread_id) and not f.is_aside]
+        is_list = bool(rows) or (not view.is_thread and any(found.has_facts for found in main))
+        return is_list and name.strip("()[] ") in view.outline.nodes[0].text
 
     async def _find_starts(self, top: View) -> list[View]:
         """The front page, and with it the index if that is another page."""

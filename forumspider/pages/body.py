@@ -45,6 +45,8 @@ _BLOCKS = frozenset(
         "header",
         "footer",
         "summary",
+        "fieldset",
+        "legend",
         "center",
     ]
 )

@@ -24,12 +24,26 @@ def text_of(node: LexborNode) -> str:
     return " ".join(node.text().split())
 
 
+def words_of(node: LexborNode) -> str:
+    """The text without the captions of icons, or the initials of a drawn avatar."""
+    if not (icons := node.css("svg")):
+        return text_of(node)
+    hidden = {icon.mem_id for icon in icons}
+    texts = (n for n in node.traverse(include_text=True) if n.is_text_node)
+    return " ".join("".join(n.text() for n in texts if not is_within(n, hidden)).split())
+
+
 def link_text(anchor: LexborNode) -> str:
     """A link's words. Where a whole card is the link, those of its heading or first block."""
     if (only := anchor.first_child) is None or (only.is_text_node and only.next is None):
         return text_of(anchor)
     blocks = anchor.css("h1, h2, h3, h4, h5, h6") or anchor.css(":is(div, p):not(:has(div, p))")
-    return next(filter(None, map(text_of, blocks)), text_of(anchor))
+    # A heading may end in a block of its own, such as the board's label.
+    texts = (
+        block.text(deep=not any(part.tag == "div" for part in block.iter())) or block.text()
+        for block in blocks
+    )
+    return next(filter(None, (" ".join(text.split()) for text in texts)), text_of(anchor))
 
 
 def spaced_text(node: LexborNode) -> str:
@@ -52,7 +66,7 @@ def every(record: Record, selector: str | None) -> list[LexborNode]:
 def value(record: Record, field: str | Field | None) -> str | None:
     if field is None or isinstance(field, str):
         node = first(record, field)
-        return None if node is None else text_of(node) or None
+        return None if node is None else words_of(node) or None
     if (node := first(record, field.selector)) is None:
         return None
     if field.attribute:

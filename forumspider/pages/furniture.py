@@ -46,7 +46,8 @@ _WHEN_FIRST = re.compile(r"^.*\d.*,\s+")
 _CLOCK = re.compile(r"\d[:h.]\d\d|\d[/-]\d|^\w+ .*\d.* (?:by|von|par|por|da|door) \S+$")
 _STAMP = re.compile(r".{0,12}\d[./-]\d.{3,20}\d:\d\d.{0,10}")
 _EDITED = re.compile(
-    r"^\W*(?:\w+ ){0,4}?(?:last edit|edited\b|updated on|(?:derni[èe]re )?(?:modification|édition) "
+    r"^\W*(?:\w+[ ']){0,4}?(?:last edit|edited\b|updated on"
+    r"|(?:derni[èe]re )?(?:modification|édition) "
     r"|modifié|édité|zuletzt (?:bearbeitet|geändert|editiert)|bearbeitet|geändert von|editado"
     r"|última edici|modificato|ultima modifica|bewerkt|gewijzigd|edytowan|ostatnio zmien"
     r"|редактиров|отредактиров|изменено)|最后由.*编辑",
@@ -152,7 +153,9 @@ def quote_header(quote: LexborNode) -> LexborNode | None:
         text = text_of(node)
         if len(text) > _HEADER_LENGTH or text == text_of(quote):
             continue
-        if node.tag in ("cite", "header") or _HEADER.search(node.attrs.get("class") or ""):
+        if node.tag in ("cite", "header", "legend") or _HEADER.search(
+            node.attrs.get("class") or ""
+        ):
             return node
         if not alone and _reads_as_header(node, text):
             return node

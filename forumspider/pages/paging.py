@@ -31,6 +31,8 @@ _SCRIPT = re.compile(r"\w+\.(?:php|aspx?|cgi|pl|jspa?)")
 _WORD = re.compile(r"[A-Za-z]+")
 _ACTION = re.compile(r"(?:rat(?:e|ing)|vote|karma|like|thanks?|quote|reply|report)\w*", re.I)
 
+_CURSOR = re.compile(r"[?&](?:cursor|after|continuation)=[\w%-]{6}")
+
 Numbers = Counter[tuple[str, int]]
 
 
@@ -188,7 +190,9 @@ def _by_name(links: list[_Link]) -> list[_Link]:
         if len(link.added) == 1 and _COUNTER_NAME.fullmatch(label)
         if number > (_position(link.dropped, label) or 1)
     ]
-    return [links[index] for _, index in sorted(onward)]
+    cursors = [link for link in links if _CURSOR.search(link.url) and not link.shown]
+    # Of two cursors, the one that leads back stands first.
+    return [links[index] for _, index in sorted(onward)] or cursors[-1:]
 
 
 def _says_next(node: LexborNode) -> bool:

@@ -11,7 +11,7 @@ from forumspider.pages.dates import DateReader
 from forumspider.pages.document import Document
 from forumspider.pages.furniture import without_edit_note
 from forumspider.pages.identity import Identity
-from forumspider.pages.profile import PostRule
+from forumspider.pages.profile import Field, PostRule
 from forumspider.pages.records import Link, Post
 
 OPENING_ID = "first"
@@ -123,6 +123,8 @@ class PostReader:
             return None
         body = read_body(node, self._resolve, rule, records)
         author = fields.value(record, rule.author)
+        if author and time and time.text and isinstance(rule.author, Field):
+            author = author.partition(time.text)[0].strip() or None
         body.text, edit_note = without_edit_note(body.text, author)
         if signature := self.signatures.get(author or ""):
             body.text = body.text.removesuffix(f"\n{signature}").rstrip()

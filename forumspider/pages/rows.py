@@ -15,7 +15,7 @@ from forumspider.routes import Route
 from forumspider.urls import target_of, without_fragment
 
 _COUNTS = re.compile(r"[\d\s,.()/]*[kK]?")
-_ICON = re.compile(r"[a-z_]+")
+_ICON = re.compile(r"[a-z_]+|\W+")
 _COUNTS_AFTER = re.compile(r"\(\d[\d.,]*[,/] ?\d[\d.,]*\)$")
 
 Key = Callable[[str], str | None]
@@ -160,7 +160,10 @@ def _beside_title(record: fields.Record, title: LexborNode, rule: RowRule) -> li
 
 def _name(anchor: LexborNode) -> str:
     """A menu's link may also hold the board's counts, or an icon that a font draws from a word."""
-    parts = [(part, " ".join(part.text().split())) for part in anchor.iter(include_text=True)]
+    parts = [
+        (part, fields.words_of(part) if part.is_element_node else fields.text_of(part))
+        for part in anchor.iter(include_text=True)
+    ]
     parts = [(part, text) for part, text in parts if not _COUNTS.fullmatch(text)]
     if len(parts) > 1 and parts[0][0].is_element_node and _ICON.fullmatch(parts[0][1]):
         del parts[0]

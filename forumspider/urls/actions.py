@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from forumspider.urls.wording import Wording, vocabulary
 
 ACTION_URL = re.compile(
-    r"quot|reply|report|edit|delet|posting|like|react|thank|vote|log-?(?:in|out)|share|print"
+    r"quot|reply|report|edit|delet|posting|like|react|thank|vote|log[-_]?(?:in|out)|share|print"
     r"|publish|compose|new-?(?:topic|thread)|bookmark|subscri|regist|search|mark-?(?:as)?read"
-    r"|sign-?(?:in|out|up)",
+    r"|sign[-_]?(?:in|out|up)",
     re.IGNORECASE,
 )
 """Stems that make a link look like a button. It is fit to rank links by, not to drop them."""
