@@ -50,7 +50,9 @@ def memory(threads: int) -> None:
     ):
         while running.process.poll() is None:
             pages = sum(request.target.startswith("/api/talk/") for request in server.pages)
-            samples.setdefault(pages // 200, []).append(megabytes(running.process.pid))
+            samples.setdefault(min(pages, threads - 1) // 200, []).append(
+                megabytes(running.process.pid)
+            )
             time.sleep(2)
         result = running.wait()
     assert result.code == 0 and not differences(forum.site, result.records), result

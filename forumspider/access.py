@@ -11,7 +11,8 @@ from scrapy.crawler import Crawler
 from scrapy.http.cookies import CookieJar
 
 from forumspider.browser.choice import Choice
-from forumspider.browser.memory import Rendering
+from forumspider.browser.memory import KINDS, Rendering
+from forumspider.browser.signs import needs_scripts
 from forumspider.failures import CrawlError, Outcome, PageError
 from forumspider.fetching.answers import WallError
 from forumspider.fetching.fetcher import Fetcher
@@ -84,6 +85,16 @@ class SiteAccess:
         if self._session is None:
             return self._walls.check(route, await fetch(route))
         return await self._session.fetch(route, fetch, self._as_guest, self._log_in)
+
+    def render_all_if(self, first: Document) -> bool:
+        """For a look at one page, with no reader to tell its kind. True if that changed."""
+        assert self._choice is not None
+        memory = self._choice.memory
+        is_shell = needs_scripts(first) and not first.tree.css_first("a[href*='/'], a[href*='?']")
+        if "home" in memory.rendered or not (memory.rendered or is_shell):
+            return False
+        memory.rendered = list(KINDS)
+        return True
 
     def _session_for(self, options: Options) -> "Session | None":
         """`watch` visits every minute, and must not log in each time."""

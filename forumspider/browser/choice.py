@@ -142,7 +142,8 @@ class Choice:
         return False
 
     async def _second_look(self, route: Route, document: Document) -> Document | None:
-        if not self._is_scripted(document):
+        assert self._doubts is not None
+        if not self._is_scripted(document) or not self._doubts.is_worth_reading(document):
             return None
         return await self._try_browser(route, document, self._read(document))
 

@@ -11,13 +11,15 @@ from forumspider.pages.records import Page
 FULL_PAGE = 5
 """No forum cuts its pages shorter than this."""
 LONG_FRONT_PAGE = 10
-MAX_STATED = 5000
+FIRST_LOOKS = 12
 
 
 class Doubts:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
         self._stated: dict[tuple[PageKind, str | None], int] = {}
+        self._looks: Counter[PageKind] = Counter()
+        self._longest: Counter[PageKind] = Counter()
         self._sizes: dict[PageKind, Counter[int]] = {}
 
     def kind_of(self, url: str) -> PageKind:
@@ -30,17 +32,27 @@ class Doubts:
         is_start = any(start.url == document.url for start in self._reader.starts)
         return is_start or self.kind_of(document.url) != "home"
 
+    def is_worth_reading(self, document: Document) -> bool:
+        """Reading costs as much again as the crawl's own. A page that was cut is a long one."""
+        kind = self.kind_of(document.url)
+        stated = self._stated.get(("thread", self._reader.thread_key(document.url)))
+        if kind == "thread" and stated is not None:
+            return stated > max(self._sizes.get(kind, ()), default=0)
+        self._looks[kind] += 1
+        is_longest = len(document.text) > self._longest[kind]
+        self._longest[kind] = max(self._longest[kind], len(document.text))
+        return is_longest or self._looks[kind] <= FIRST_LOOKS
+
     def read(self, document: Document) -> Page:
         if self.kind_of(document.url) == "thread":
             return self._reader.read_thread(document)
         page = self._reader.read_list(document)
-        if len(self._stated) < MAX_STATED:
-            for thread in page.threads:
-                if thread.listing.posts is not None:
-                    self._stated["thread", thread.key] = thread.listing.posts
-            for board in page.boards:
-                if board.listing and board.listing.threads is not None:
-                    self._stated["board", board.key] = board.listing.threads
+        for thread in page.threads:
+            if thread.listing.posts is not None:
+                self._stated["thread", thread.key] = thread.listing.posts
+        for board in page.boards:
+            if board.listing and board.listing.threads is not None:
+                self._stated["board", board.key] = board.listing.threads
         return page
 
     def falls_short(self, document: Document, page: Page) -> bool:

@@ -43,8 +43,8 @@ class Linker:
             await self._learn(clicks, group, address, revealed)
         for group in groups:
             way = self._memory.ways.get(self._key(group, address))
-            if way and way.leads_to == "url":
-                links |= await self._urls(clicks, group, way, revealed)
+            if way and way.leads_to == "url" and (new := [c for c in group if not c.old]):
+                links |= await self._urls(clicks, new, way, revealed)
         if is_start and (is_thread or not self._shows_boards(sight, address)):
             await self._learn_menus(clicks)
         if address.place != "thread":  # There the learner would take a menu for breadcrumbs.

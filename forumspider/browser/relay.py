@@ -117,7 +117,8 @@ class Relay:
         self._asked[same := re.sub(r"\d{10,}|0\.\d{8,}", "", url + body)] += 1
         if self._asked[same] > 3 or self._asked.total() > MAX_REQUESTS:
             return False
-        if self._own or kind in _STATIC or (_is_top(request) and self._is_opening(request)):
+        is_asset = kind in _STATIC and not (self._pressed and parts.query)
+        if self._own or is_asset or (_is_top(request) and self._is_opening(request)):
             return True
         familiar = kind == "document" or parts.path in self._site.posted_while_loading
         if request.method == "POST" and not self._pressed:
@@ -125,6 +126,8 @@ class Relay:
                 return False
             self._site.posted_while_loading.add(parts.path)
         familiar = familiar or "__VIEWSTATE" in body or "faces.ViewState" in body
+        if request.method == "POST" and parts.path == urlsplit(request.frame.url).path:
+            url = parts._replace(path="/").geturl()  # A page's own title may say anything.
         allowed = may_send(request.method, url, body, pressed=self._pressed, familiar=familiar)
         if not allowed:
             logger.debug("Not sent, as it may change something: %s %s", request.method, parts.path)
@@ -144,7 +147,7 @@ class Relay:
         if self._pressed and not self._own and (kind == "document" or is_call):
             self.posted |= request.method == "POST"
             site.keeps_place = True
-        if kind in _STATIC:
+        if kind in _STATIC and "callback=" not in request.url:
             return await site.static(request.url, partial(self._download, request))
         if self._replaying and not site.keeps_place and (response := site.answers.get(key)):
             return response

@@ -43,6 +43,8 @@ class Control(Struct):
     submits: bool
     pager: Pager | None
     facts: dict[str, str]
+    old: bool
+    """It was there before the page grew, and is left out of the HTML."""
 
     @property
     def needs_parent(self) -> bool:

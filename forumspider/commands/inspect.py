@@ -79,7 +79,7 @@ class Command(PlainCommand):
         given = _checked(typed, address)
         site = self._stored(given["site"])
         arguments = remember(site.arguments if site else {}, given)
-        rate = parse_arguments({**arguments, "site": address}).rate
+        options = parse_arguments({**arguments, "site": address})
 
         async def read(document: "Document", fetch: "Fetch") -> "Reading":
             if stored := stored_reading(document, given, site):
@@ -91,7 +91,9 @@ class Command(PlainCommand):
         process = self.crawler_process
         assert process is not None
         crawler = process.create_crawler(InspectSpider)
-        process.crawl(crawler, address=address, rate=rate, read=read)
+        process.crawl(
+            crawler, options=options, rendering=site.rendering if site else None, read=read
+        )
         process.start()
         result = crawler.spider and cast("InspectSpider", crawler.spider).result
         if isinstance(result, CrawlError):

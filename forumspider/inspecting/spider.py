@@ -1,11 +1,13 @@
 """Fetches for `inspect` as a crawl does, robots.txt and pace included, and stores nothing."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable
+from dataclasses import replace
 from typing import Any
 
 from scrapy import Spider
 from scrapy.settings import BaseSettings
 
+from forumspider.access import SiteAccess
 from forumspider.console.log import calm_down
 from forumspider.engines.reading import Reading
 from forumspider.failures import CrawlError, PageError
@@ -13,6 +15,7 @@ from forumspider.fetching.fetcher import Fetcher
 from forumspider.fetching.guest import split_password
 from forumspider.pages.document import Document, Fetch
 from forumspider.routes import Route
+from forumspider.visits.options import Options
 
 Read = Callable[[Document, Fetch], Awaitable[Reading]]
 
@@ -22,9 +25,9 @@ class InspectSpider(Spider):
     result: Reading | CrawlError | None = None
     """None if it crashed or was interrupted."""
 
-    def __init__(self, address: str, rate: float | None, read: Read) -> None:
+    def __init__(self, options: Options, rendering: str | None, read: Read) -> None:
         super().__init__()
-        self._address, self._rate, self._read = address, rate, read
+        self._options, self._rendering, self._read = options, rendering, read
 
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
@@ -32,12 +35,17 @@ class InspectSpider(Spider):
         calm_down(settings)
 
     async def start(self) -> AsyncIterator[Any]:
-        fetcher = Fetcher(self.crawler, self._address)
-        if self._rate:
-            fetcher.set_rate(self._rate)
+        fetcher = Fetcher(self.crawler, self._options.site)
+        access = SiteAccess(self.crawler, fetcher)
+        if self._options.rate:
+            fetcher.set_rate(self._options.rate)
         try:
-            document = await _first_page(split_password(self._address)[0], fetcher.fetch)
-            self.result = await self._read(document, fetcher.fetch)
+            address = split_password(self._options.site)[0]
+            access.begin(replace(self._options, site=address), self._rendering)
+            document = await _first_page(address, access.fetch)
+            if access.render_all_if(document):
+                document = await _first_page(address, access.fetch)
+            self.result = await self._read(document, access.fetch)
         except PageError as error:
             self.result = CrawlError(error.outcome, f"Could not read {error}; check the address.")
         except CrawlError as error:

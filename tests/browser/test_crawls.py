@@ -103,6 +103,15 @@ def test_a_next_page_that_fails_stays_owed(crawler):
     assert not differences(forum.site, crawler.export().records)
 
 
+def test_inspect_renders_an_empty_shell(crawler):
+    forum = ReactForum(small_site(), "history")
+    thread = max(forum.site.forum.threads.values(), key=lambda thread: len(thread.posts))
+    with forum.serve() as server:
+        result = crawler.forumspider("inspect", f"{server.url}talk/{thread.id}", "--alone")
+    assert result.code == 0, result
+    assert thread.posts[1].name in result.stdout
+
+
 def test_without_a_browser_the_command_that_gets_one_is_named(crawler):
     with ReactForum(small_site()).serve() as server:
         result = crawler.crawl(server.url, settings=NO_BROWSER)

@@ -58,8 +58,7 @@ function oldRows(spans) {
   const outermost = new Set();
   for (const run of earlierRows ? runsOf(spans) : []) {
     const fresh = run.filter((row) => rowText(row).length > 20 && !earlierRows.has(rowText(row)));
-    let isPart = false;
-    for (let node = parentOf(run[0]); node; node = parentOf(node)) isPart ||= outermost.has(node);
+    const isPart = isWithin(run[0], outermost);
     // A frame around the list has changed too, but it still holds old rows.
     const isFrame = (row) => runsOf(spansOf(row)).flat().some((one) => isOldRow(one) && rowText(one).length > 80);
     if (!fresh.length || isPart || (fresh.length === 1 && run.length < 4 && isFrame(fresh[0]))) continue;
@@ -68,6 +67,7 @@ function oldRows(spans) {
   }
   return { old, grew };
 }
+const isWithin = (node, frames) => Boolean(node) && (frames.has(node) || isWithin(parentOf(node), frames));
 const isOldRow = (row) => earlierRows.has(rowText(row));
 
 function attributesOf(element, tag) {
@@ -133,7 +133,10 @@ function look() {
         .join("") +
       "</body></html>",
     text: steadyText(body),
-    controls: found.map((one, number) => describe(one, number, spans, controls)),
+    controls: found.map((one, number) => ({
+      ...describe(one, number, spans, controls),
+      old: isWithin(one.label, old),
+    })),
     grew,
     scrolls: everyFrame().some(({ frame, state }) => state.heedsScrolling || frame.onscroll) ||
       Boolean(document.querySelector("[onscroll]")) || scrollers().some((one) => one.onscroll),
