@@ -17,7 +17,7 @@ LEAST = {"a board each": (0.95, 0.95), "strays in a lounge": (0.85, 0.85)}
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_thirty_queries_in_eight_languages(model, layout):
+def test_thirty_queries_in_several_languages(model, layout):
     recall, precision, requests = measure(layout, model)
     least_recall, least_precision = LEAST.get(layout, (0.75, 0.75))
     assert recall >= least_recall
