@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 
+from msgspec.structs import replace
+
 from forumspider.archiving.replay import Replay, load
 from forumspider.pages.document import Document
 from forumspider.pages.reader import Reader
@@ -31,8 +33,16 @@ class Listings:
 
     def without_stale_rows(self, page: Page, document: Document) -> Page:
         newest, at = self.rows.get(page.key, {}), _time(document)
-        page.threads = [row for row in page.threads if newest.get(row.key, (at,))[0] <= at]
+        rows = (row for row in page.threads if newest.get(row.key, (at,))[0] <= at)
+        page.threads = [self._as_last_seen(row, at) for row in rows]
         return page
+
+    def _as_last_seen(self, row: ThreadRow, at: float) -> ThreadRow:
+        """Where a start page lists all threads, updates never fetch the boards' own lists."""
+        seen_at, last = self.rows.get(None, {}).get(row.key, (at, row))
+        if seen_at <= at or last.listing.posts is None:
+            return row
+        return replace(last, pinned=row.pinned, board=last.board or row.board, aside=row.aside)
 
 
 def _time(document: Document) -> float:

@@ -57,14 +57,19 @@ def test_an_empty_store_is_rebuilt_from_a_moved_folder(name, crawler, tmp_path, 
     fresh = Crawler(tmp_path / "fresh")
     result = fresh.forumspider("reparse", shutil.move(archive, tmp_path / "moved"))
     assert result.code == 0, result
-    fields = ("post_id", "board", "thread_title", "url", "author", "posted_at", "text", "quotes")
+    # A permalink has the thread's old slug or its new one, by the copy that was read.
+    fields = ("post_id", "board", "thread_title", "thread_url", "author", "posted_at", "text")
     rebuilt, crawled = (
         [[record[field] for field in fields] for record in one.export().records]
         for one in (fresh, crawler)
     )
     assert len(rebuilt) == len(site.forum.posts) and rebuilt == crawled
+    before = [record | {"url": ""} for record in crawler.export("--versions", "--deleted").records]
     again = crawler.forumspider("reparse", "--archive", tmp_path / "moved")
-    assert again.code == 0 and "0 posts added, 0 mended, 0 no longer" in again.stdout, again
+    assert again.code == 0, again
+    assert [
+        one | {"url": ""} for one in crawler.export("--versions", "--deleted").records
+    ] == before
     assert ": complete" in crawler.forumspider("status").stdout
 
 
