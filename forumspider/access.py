@@ -17,7 +17,7 @@ from forumspider.failures import CrawlError, Outcome, PageError
 from forumspider.fetching.answers import WallError
 from forumspider.fetching.fetcher import Fetcher
 from forumspider.fetching.guest import request_for
-from forumspider.filtering.lead import Lead
+from forumspider.filtering.lead import Lead, is_guess
 from forumspider.logins.guests import WallWatch
 from forumspider.middlewares.url_filter import screen
 from forumspider.opening import Opening
@@ -73,17 +73,19 @@ class SiteAccess:
         self, opener: Callable[[], Awaitable[Opening]], forget: Callable[[], None], learns: bool
     ) -> Opening:
         assert self._choice is not None
+        self._walls.is_forum = not learns
         if learns:
             opening = await self._choice.learn(opener, forget)
         else:
             opening = self._choice.restore(await opener())
-        self._walls.reader = opening.reader
+        self._walls.reader, self._walls.is_forum = opening.reader, True
         return opening
 
     async def fetch(self, route: Route) -> Document:
         fetch = self._choice.fetch if self._choice else self._fetcher.fetch
         if self._session is None:
-            return self._walls.check(route, await fetch(route))
+            document = await fetch(route)
+            return document if is_guess(route) else self._walls.check(route, document)
         return await self._session.fetch(route, fetch, self._as_guest, self._log_in)
 
     def render_all_if(self, first: Document) -> bool:
