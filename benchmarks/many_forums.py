@@ -111,9 +111,9 @@ async def crawl(farm: Farm, store: Path, argument: str, sites: list[Site], *word
 
 
 async def watch(farm: Farm, store: Path, forums: int, seconds: float) -> Run:
-    """Measured once every forum has had its first visit."""
+    """Measured once every forum has had its first visit, at six times the default budget."""
     first = farm.pages + forums
-    process = start(store, "watch")
+    process = start(store, "watch", "-a", "budget=360")
     while farm.pages < first and process.poll() is None:
         await asyncio.sleep(0.5)
     await asyncio.sleep(5)

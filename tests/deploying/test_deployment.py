@@ -2,20 +2,20 @@
 
 import os
 import signal
+import threading
 from contextlib import closing
 
 import pytest
 
 from forumspider.failures import Outcome
+from forumspider.fleet.roster import Roster
 from forumspider.store import open_store
 from tests.support.crawling import Crawler
 from tests.support.many_forums import (
     faults_in,
     list_of,
-    post_count,
     reigns,
     small_forums,
-    stored_count,
     until,
 )
 from tests.support.scrapyd import LOGIN, Scrapyd, configure, copy_checkout
@@ -27,21 +27,27 @@ def deploy(crawler, *words):
 
 def test_two_nodes_crawl_forty_forums_and_one_is_killed(tmp_path, mongo_url):
     one, two = (Scrapyd(tmp_path / name, FORUM_STORE=mongo_url) for name in ("one", "two"))
-    settings = {"FORUM_LEASE_SECONDS": 12, "DOWNLOAD_DELAY": 0.5, "AUTOTHROTTLE_ENABLED": 0}
+    settings = {"FORUM_LEASE_SECONDS": 20, "DOWNLOAD_DELAY": 0.2, "AUTOTHROTTLE_ENABLED": 0}
     sections = (node.section({**settings, "USER_AGENT": node.name}) for node in (one, two))
     crawler = Crawler(copy_checkout(tmp_path / "checkout", *sections), mongo_url)
     with one, two, small_forums(40, 82) as servers:
         assert (result := deploy(crawler)).code == 0, result
         until(lambda: "2 running" in crawler.forumspider("status", "--workers").stdout)
+        killed = threading.Event()
+
+        def is_midway(server):
+            return reigns(server)[-1:] == ["one"] and len(server.pages) > 13
+
+        for server in servers:
+            # So that the kill finds the node in the middle of its forums, however fast it is.
+            server.fault = lambda _, server=server: is_midway(server) and killed.wait(170) and None
         assert crawler.forumspider("sites", "add", list_of(servers, tmp_path)).code == 0
-
-        def midway():
-            return [s for s in servers if reigns(s)[-1:] == ["one"] and 8 <= len(s.pages) < 15]
-
-        until(lambda: len(midway()) >= 3 and stored_count(mongo_url))
+        until(lambda: sum(map(is_midway, servers)) >= 3)
         one.kill()
-        orphans = midway()
-        until(lambda: stored_count(mongo_url) >= post_count(servers), seconds=400)
+        orphans = list(filter(is_midway, servers))
+        killed.set()
+        with closing(open_store(mongo_url)) as store:
+            until(lambda: not Roster(store).enrolments(), seconds=900, pause=2)
         assert orphans and all(reigns(server)[-2:] == ["one", "two"] for server in orphans)
         check = crawler.forumspider("status", "--check")
         assert check.code == Outcome.PARTIAL and "1 running, 1 dead" in check.stdout, check

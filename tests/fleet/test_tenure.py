@@ -73,8 +73,14 @@ def test_a_crawl_that_lost_its_lease_fetches_and_writes_no_more(tmp_path, mongo_
     crawler = Crawler(tmp_path, mongo_url)
     slow = {"USER_AGENT": "first", "FORUM_LEASE_SECONDS": 2, "DOWNLOAD_DELAY": 1}
     with crawler.crawling(server.url, settings=slow) as first:
-        server.fault = lambda _: len(server.log) == 13 and first.process.send_signal(signal.SIGSTOP)
-        until(lambda: len(server.log) >= 13, first)
+
+        def freeze(_):
+            if len(server.log) >= 13:
+                first.process.send_signal(signal.SIGSTOP)
+                server.fault = None
+
+        server.fault = freeze
+        until(lambda: not server.fault, first)
         second = crawler.crawl(server.url, settings={"USER_AGENT": "second"})
         first.process.send_signal(signal.SIGCONT)
         first = first.wait()

@@ -29,14 +29,14 @@ def list_of(servers, folder):
     return path
 
 
-def until(condition, *running, seconds=180):
+def until(condition, *running, seconds=180, pause=0.2):
     """Fails if one of the running crawls ends first."""
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         for one in running:
             assert one.process.poll() is None, one.wait()
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.2)
+        time.sleep(pause)
     return result
 
 
