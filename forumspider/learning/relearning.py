@@ -1,5 +1,7 @@
 """Extend a profile from one page that it does not read in full."""
 
+from collections.abc import Set
+
 from msgspec.structs import replace
 
 from forumspider.learning.headings import main_heading, page_title
@@ -36,12 +38,12 @@ def relearn_lists(profile: Profile, document: Document) -> Profile:
         if _has_new(found, identity.thread_key, threads):
             if _is_thread_list(found, view, identity, bool(boards or threads)):
                 profile = with_list(profile, found, is_boards=False)
-        elif _has_new(found, identity.board_key, boards):
+        elif _has_new(found, identity.board_key, {*boards, identity.board_key(document.url)}):
             profile = with_list(profile, found, is_boards=True)
     return _with_bare_boards(profile, view)
 
 
-def _has_new(found: LinkList, key_of: Key, known: set[str]) -> bool:
+def _has_new(found: LinkList, key_of: Key, known: Set[str | None]) -> bool:
     keys = [key for entry in found.entries if (key := key_of(entry.url))]
     return 2 * len(keys) > len(found.entries) and bool(set(keys) - known)
 

@@ -10,9 +10,11 @@ from forumspider.learning.link_rows import Entry
 from forumspider.learning.lists import LinkList
 from forumspider.learning.row_fields import RowFields
 from forumspider.learning.view import View
+from forumspider.pages.moment import Moment
 from forumspider.pages.profile import Profile
 from forumspider.pages.profile_reader import ProfileReader
 
+_DAY = 86400
 _ENOUGH_POSTS, _MAX_THREADS, _MAX_PAGES = 60, 7, 4
 
 
@@ -24,6 +26,7 @@ class Sample:
     pages: list[View] = field(default_factory=list)
     total: int | None = None
     """Posts in the whole thread, if it was read to its end."""
+    times: list[Moment] = field(default_factory=list)
 
 
 async def sample_threads(explorer: Explorer, found: LinkList) -> list[Sample]:
@@ -55,6 +58,7 @@ async def read_through(explorer: Explorer, profile: Profile, sample: Sample, sta
     while view is not None:
         page = reader.read_thread(view.document)
         marks = {post.native_id or (post.author, post.body.html) for post in page.posts}
+        sample.times += [post.time for post in page.posts if post.time]
         if not marks - seen or not page.next:
             sample.total = len(seen | marks) or None
             return
@@ -73,4 +77,23 @@ def with_counts(profile: Profile, fields: RowFields, samples: list[Sample]) -> P
     if count is None and replies and replies != profile.posts:
         count = fields.count_by({number: total - 1 for number, total in totals.items()})
         profile = replace(profile, posts=replies) if count else profile
-    return replace(profile, threads=(fields.thread_rule(count),))
+    rule = fields.thread_rule(count)
+    if _tells_the_start(replace(profile, threads=(rule,)), fields, samples):
+        rule = replace(rule, last_time=None, last_author=None)
+    return replace(profile, threads=(rule,))
+
+
+def _tells_the_start(profile: Profile, fields: RowFields, samples: list[Sample]) -> bool:
+    """The rows' time is their first post's. Taken for the last, it would end updates too soon."""
+    rows = ProfileReader(profile).read_list(fields.list.outline.document).threads
+    stated = {row.url: row.listing.last_at for row in rows}
+    stale = []
+    for sample in samples:
+        if (shown := stated.get(sample.entry.url)) and len(sample.times) > 1:
+            first, *_, last = sorted(sample.times, key=lambda time: time.timestamp)
+            # A day allows for a zone that only one states. Times rounded alike need no more.
+            is_alike = shown.relative and last.relative
+            margin = _DAY if is_alike else max(shown.precision + last.precision, _DAY)
+            if last.timestamp - first.timestamp > margin:
+                stale.append(last.timestamp - shown.timestamp > margin)
+    return 2 * sum(stale) > len(stale)

@@ -62,7 +62,7 @@ class RowReader:
         parts.pop(key, None)
         replies.update(parts)
         newest = max(parts, key=lambda part: (len(part), part), default=None)
-        row.listing = Listing(posts=len(parts) + 1, last_link=newest)
+        row.listing = Listing(posts=len(parts) + 1, last_link=newest or key)
         whole = fields.first(record, rule.whole)
         if whole is not None and (view := self._url(whole)):
             row.route = Route(view)
@@ -78,8 +78,14 @@ class RowReader:
     def boards(self, rules: Sequence[RowRule], menu: str | None) -> list[BoardRow]:
         rows: dict[str, BoardRow] = {}
         named: list[BoardRow] = []
+        own = self.identity.board_key(self.document.url)
+
+        def other_board(url: str) -> str | None:
+            """A link to this very board is a heading or a pager, and its frame no row."""
+            return None if (key := self.identity.board_key(url)) == own else key
+
         for rule in rules:
-            for record, anchor, url, key in self._rows(rule, self.identity.board_key):
+            for record, anchor, url, key in self._rows(rule, other_board):
                 if key not in rows:
                     about = fields.value(record, rule.description) or ""
                     listing = self._listing(record, rule)

@@ -14,6 +14,7 @@ from forumspider.visits.context import Context
 from forumspider.visits.fetching import Stopped
 from forumspider.visits.frontier import Word
 from forumspider.visits.lists import ListUpdater
+from forumspider.visits.report import Miss
 from forumspider.visits.scope import OUTSIDE_BOARDS
 from forumspider.visits.sightings import Sightings, sweep
 from forumspider.visits.survey import Survey
@@ -225,6 +226,10 @@ class BoardCrawl:
         missing = self._tree.missing(board)
         unlisted = max(missing[0], board.unlisted[0]), max(missing[1], board.unlisted[1])
         self._tree.update(board, unlisted=unlisted)
+        # A few hidden threads are usual. Many mean that some page of the list was not found.
+        if missing[0] > 2 + board.threads // 20:
+            reason = f"the board counts {missing[0]} more threads than its list shows"
+            self._context.report.short.append(Miss(board.url, reason))
 
     async def _sweep_unlisted(self) -> None:
         """Threads that no list shows any more have been deleted, or are only hidden from it."""
