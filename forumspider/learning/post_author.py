@@ -41,7 +41,7 @@ def choose_author(
     candidates = [
         Author(slot, names, 0)
         for slot in table.slots
-        if slot.tag != "sup"
+        if slot.tag not in ("sup", "h1")
         and not (body and body.holds(slot))
         and 0 < slot.typical_size <= NAME_LENGTH
         and _bears_text(slot)
@@ -135,6 +135,7 @@ def _author_score(
         + (1.0 if one_to_one else -3.0) * len(links) / total
         + 1.5 * share(hints.MEMBER_URL.search(route_of(link)) for link in links.values())
         - 3.0 * share(not _may_name_member(link, names[n]) for n, link in links.items())
+        - 4.0 * share(_leads_to_content(link) for link in links.values())
         - 3.0 * share(_is_about_post(link, slot.table.records[n][0]) for n, link in links.items())
         + 1.0 * share(echoes[number][link] > 1 for number, link in links.items())
         + 1.5 * share(_is_echoed(names[n], links.get(n), echoes[n]) for n in names)
@@ -167,10 +168,14 @@ def _acts(link: str, name: str) -> bool:
     return bool(verb) and not (is_in_name and not hints.SITE_PAGE.search(route))
 
 
+def _leads_to_content(link: str) -> bool:
+    route = route_of(link)
+    return bool(hints.CONTENT_URL.search(route)) and not hints.MEMBER_URL.search(route)
+
+
 def _may_name_member(link: str, name: str) -> bool:
     """It tells one member from another, by number or by name, and leads to no board or thread."""
-    route = route_of(link)
-    if hints.CONTENT_URL.search(route) and not hints.MEMBER_URL.search(route):
+    if _leads_to_content(link):
         return False
     target = target_of(link) if "//" in link[:8] else link
     stem = re.sub(r"\W", "", name.lower())[:3]

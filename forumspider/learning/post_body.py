@@ -91,6 +91,8 @@ def _novel_prose(slot: Slot) -> float:
     spread = Counter(word for found in words.values() for word in set(found))
     common = max(2, 0.75 * len(texts))
     repeats = Counter(texts.values())
+    # Words that differ only in their numbers may still be posts, as in a counting game.
+    floor = 0.4 if len(repeats) == len(texts) and any(words.values()) else 0.0
     prose = 0.0
     for number, found in words.items():
         novel = (
@@ -99,7 +101,7 @@ def _novel_prose(slot: Slot) -> float:
             if found
             else 0.1
         )
-        prose += sqrt(slot.nodes[number].flow) * novel / repeats[texts[number]]
+        prose += sqrt(slot.nodes[number].flow) * max(novel, floor) / repeats[texts[number]]
     return prose
 
 
@@ -152,16 +154,20 @@ def not_the_authors(body: Slot, time: Slot | None, author: Slot | None) -> Itera
         if child.tag in ("blockquote", "pre", "code", "img", "hr"):
             continue
         is_heading = child.holds(time) or child.holds(author)
-        is_wrapper = _is_most_of(child, body) and not _is_label(child) and not child.first.dated
+        is_worded = not _is_label(child) or len(set(child.texts.values())) == len(child.nodes)
+        if is_worded and not is_heading and _is_most_of(child, body, "flow"):
+            yield from not_the_authors(child, time, author) if child.tag != "p" else ()
+            continue
+        is_wrapper = _is_most_of(child, body, "size") and is_worded and not child.first.dated
         if is_wrapper and (not is_heading or child.typical_size > 130):
             yield from not_the_authors(child, time, author)
         elif is_heading or _is_subject(child) or _is_label(child) or _is_signature(child, author):
             yield child
 
 
-def _is_most_of(child: Slot, body: Slot) -> bool:
-    whole = sum(node.size for node in body.nodes.values())
-    return child.support > 0.8 and sum(node.size for node in child.nodes.values()) > 0.6 * whole
+def _is_most_of(child: Slot, body: Slot, measure: str) -> bool:
+    part, whole = (sum(getattr(n, measure) for n in s.nodes.values()) for s in (child, body))
+    return child.support > 0.8 and part > 0.6 * whole
 
 
 def _is_signature(slot: Slot, author: Slot | None) -> bool:

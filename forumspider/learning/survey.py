@@ -16,7 +16,7 @@ from forumspider.learning.single_page import with_list
 from forumspider.learning.thread_pages import with_page_furniture, with_posts
 from forumspider.learning.threaded import learn_folded, learn_threaded
 from forumspider.learning.time_format import time_format
-from forumspider.learning.url_patterns import identity_pattern
+from forumspider.learning.url_patterns import identity_pattern, is_vague
 from forumspider.learning.view import View
 from forumspider.pages.document import Document, Fetch
 from forumspider.pages.identity import Identity
@@ -69,7 +69,7 @@ class _Survey:
             crumbs = [url for _, url in reversed(navigation.trail(start))]
             upward = navigation.upward_links(start, lambda _: False)
             onward = [*crumbs[:2], *named[:2], *upward[:3]]
-        elif _is_editorial(start):
+        elif _is_editorial(start) and not _lists_like(start, named[:1]):
             onward = [*named[:3], self.explorer.url(start), *menu[:8]]
         else:
             onward = [self.explorer.url(start), *named[:4], *menu[:8]]
@@ -86,7 +86,10 @@ class _Survey:
         """Articles with comments under them are not threads: their list tells of no replies."""
         rules = [rule for view in self.descent.thread_pages for rule in view.posts.rules]
         is_uniform = bool(rules) and not any(rule.opening for rule in rules)
-        return not is_uniform and all(_lists_articles(found) for _, found in self.descent.threads)
+        lists = [found for _, found in self.descent.threads]
+        if is_uniform and all(found.prose <= _ARTICLE_LENGTH for found in lists):
+            return False
+        return all(_lists_articles(found) for found in lists)
 
     def _no_forum(self) -> CrawlError:
         url = self.explorer.url(self.explorer.start)
@@ -240,6 +243,12 @@ def _alongside(url: str, view: View) -> list[str]:
     """The links that stand in the same role as this one on the page."""
     groups = ([link for _, link in group] for group in link_groups(view.outline, view.sessions))
     return max((group for group in groups if url in group), key=lambda g: len(set(g)), default=[])
+
+
+def _lists_like(view: View, urls: list[str]) -> bool:
+    """The link that says "forum" is in an undated list of its kind: it leads to one board."""
+    lists = (f for f in view.lists[:3] if not is_vague(f.pattern) and not f.times)
+    return any(entry.url in urls for found in lists for entry in found.entries)
 
 
 def _is_editorial(view: View) -> bool:

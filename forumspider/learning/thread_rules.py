@@ -14,7 +14,7 @@ from forumspider.pages import fields
 from forumspider.pages.posts import locate
 from forumspider.pages.profile import PostRule
 
-_NOT_WORDS = re.compile(r"[\W\d]+")
+_NOT_WORDS = re.compile(r"\W+")
 _POOL, _CONVINCING, _OPENING = 80, 15, 2.5
 
 

@@ -89,9 +89,20 @@ def _candidates(target: str, here: str, nested: bool, board: str) -> Iterator[Ca
 
 
 def _in_query(path: str, query: str, here: str) -> Iterator[Candidate]:
-    script = path.rpartition("/")[2]
-    is_named = _SCRIPT.fullmatch(script) and not script.startswith(("index.", "default."))
-    prefix = re.escape(script) if is_named else ""
+    """Boards, threads and members may all use `id=`, so the script's name tells them apart."""
+    script = path.rstrip("/").rpartition("/")[2]
+    if script.startswith(("index.", "default.")):
+        yield from _after_script("", query, here)
+    elif _SCRIPT.fullmatch(script):
+        yield from _after_script(re.escape(script), query, here)
+    else:
+        # With no extension it may be a title, or the forum's folder, as well as a script.
+        yield from ((rank + 1, pattern) for rank, pattern in _after_script("", query, here))
+        if _KEYWORD.fullmatch(script) and not here.partition("?")[0].rstrip("/").endswith(script):
+            yield from _after_script(rf"/{_literal(script)}(?=/?\?)", query, here)
+
+
+def _after_script(prefix: str, query: str, here: str) -> Iterator[Candidate]:
     own = set(_PAIR.findall(here))
     pairs = _PAIR.findall(query)
     words: list[str] = []

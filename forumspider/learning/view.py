@@ -1,5 +1,6 @@
 """A page as the learner sees it before it knows the site: its lists, its posts, and which it is."""
 
+import re
 from functools import cached_property
 
 from forumspider.learning import hints
@@ -14,6 +15,8 @@ from forumspider.learning.time_slots import rising
 from forumspider.learning.url_patterns import compiled, is_vague
 from forumspider.pages.document import Document
 from forumspider.urls import SessionIds, target_of
+
+_COUNT = re.compile(r"\W*\d[\d,.]*(?: \w+)?\W*|\w+: ?\d+")
 
 
 class View:
@@ -78,7 +81,8 @@ def _is_conversation(posts: PostTable) -> bool:
 
 def _is_post(posts: PostTable) -> bool:
     signs = bool(posts.time) + bool(posts.author) + (posts.score > 20)
-    return signs >= 2 and posts.score > 0.8
+    is_count = all(_COUNT.fullmatch(text) for text in posts.body.texts.values())
+    return signs >= 2 and posts.score > 0.8 and not is_count
 
 
 def _are_trimmings(links: LinkList, posts: PostTable) -> bool:

@@ -14,6 +14,7 @@ TITLES = {101: "help", 57: "my-2-bikes", 2300: "what-now", 8: "why-not-this"}
     [
         ("/list.php?id=2", "/read.php?id={id}", "/read.php?id={id}&p=2", "/user.php?id=7"),
         ("/?do=list&no=2", "/?do=read&no={id}", "/?do=read&skip=10&no={id}", "/?do=user&no=7"),
+        ("/board?id=2", "/item?id={id}", "/item?id={id}&page=2", "/user?id=7"),
         ("/?board=2.0", "/?topic={id}.0", "/?topic={id}.15", "/?board=3.0"),
         ("/c/bikes/2/", "/t/{slug}/{id}/", "/t/renamed/{id}/2/", "/u/ann/7/"),
         ("/f/a.2/", "/threads/{slug}.{id}/", "/threads/b.{id}/page-2", "/members/ann.7/"),

@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from forumspider.urls import host_of, resolve, target_of
+from forumspider.urls.parts import ROUTE_FRAGMENT
 
 PAGE = "https://forum.test/club/viewtopic.php?t=1#p2"
 
@@ -32,7 +33,8 @@ def test_a_resolved_link_is_http_and_stays_as_it_is(href):
         assert url.startswith(("http://", "https://"))
         assert resolve(PAGE, url) == url
         assert target_of(url).startswith("/")
-        assert "#" not in target_of(url)
+        _, mark, fragment = target_of(url).partition("#")
+        assert not mark or ROUTE_FRAGMENT.match(mark + fragment)
 
 
 def test_www_names_the_same_host_and_a_port_does_not():

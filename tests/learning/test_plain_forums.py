@@ -1,0 +1,55 @@
+"""Forums with almost nothing to go by: bare lists, and titles and posts that differ by a number."""
+
+import asyncio
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+
+from forumspider.learning.adaptive import AdaptiveReader
+from forumspider.learning.survey import survey
+from forumspider.pages.document import Document
+from forumspider.routes import Route
+
+SITE = "http://forum.test"
+POSTS = {
+    "article": "<article><header><b>user{user}</b> <time>{time}</time></header>"
+    "<p>{text}</p></article>",
+    "classes": '<div class="a"><a href="/user?id={user}">user{user}</a>'
+    '<span class="b">{time}</span><p class="c">{text}</p></div>',
+}
+ROWS = {
+    "bare": "<li><a href='/{kind}?id={id}'>{kind} {id}</a></li>",
+    "counted": "<li><a href='/{kind}?id={id}'>{kind} {id}</a> <i>3 replies</i></li>",
+}
+
+
+def forum(post, row):
+    async def fetch(route):
+        url = urlsplit(route.url)
+        number = int(dict(parse_qsl(url.query)).get("id", 0))
+        if url.path == "/thread":
+            body = "".join(
+                post.format(user=n, time=f"2024-01-15 10:0{n}", text=f"Post {n} of {number}.")
+                for n in range(1, 5)
+            )
+        else:
+            kind = "thread" if url.path == "/board" else "board"
+            rows = "".join(row.format(kind=kind, id=10 * number + n) for n in range(1, 4))
+            body = f"<ul>{rows}</ul>"
+        return Document(route.url, f'<a href="/">Home</a><h1>{url.path[1:]} {number}</h1>{body}')
+
+    return lambda url: asyncio.run(fetch(Route(url))), fetch
+
+
+@pytest.mark.parametrize("row", ROWS)
+@pytest.mark.parametrize("post", POSTS)
+def test_it_is_read_whole(post, row):
+    get, fetch = forum(POSTS[post], ROWS[row])
+    reader = AdaptiveReader(asyncio.run(survey(get(f"{SITE}/"), fetch)))
+    boards = reader.read_list(get(reader.home)).boards
+    threads = reader.read_list(get(boards[-1].url)).threads
+    posts = reader.read_thread(get(threads[-1].url)).posts
+    assert [row.key for row in (*boards, *threads)] == ["1", "2", "3", "31", "32", "33"]
+    assert [(p.author, p.body.text) for p in posts] == [
+        (f"user{n}", f"Post {n} of 33.") for n in range(1, 5)
+    ]
