@@ -96,14 +96,44 @@ def may_be_board(anchor: Node, url: str) -> bool:
 def board_menu(view: View) -> list[tuple[Node, str]]:
     """One link from each menu whose links share a shape, as boards' do."""
     menus = []
+    here = view.sessions.strip(without_fragment(view.document.url))
     for group in link_groups(view.outline, view.sessions):
         links = [link for link in group if may_be_board(*link) and not is_front_page(link[1])]
-        pattern = identity_pattern((url for _, url in links), view.document.url, nested=True)
+        urls = {url: None for _, url in links}
+        # Of two boards, one is the page itself.
+        is_pair = len(urls) == 1 and _stands_beside(links[0][0], view)
+        page = "http://site/" if is_pair else view.document.url
+        pattern = identity_pattern([*urls, here] if is_pair else urls, page, nested=True)
         alike = [link for link in links if pattern and compiled(pattern).search(target_of(link[1]))]
-        if len({url for _, url in alike}) > 1 and _in_menu(alike[0][0]):
+        has_own = bool(is_pair and pattern and compiled(pattern).search(target_of(here)))
+        if alike and len({url for _, url in alike}) + has_own > 1 and _in_menu(alike[0][0]):
             is_named = bool(hints.BOARD_URL.search(route_of(alike[0][1])))
             menus.append((is_named, r"\d" in (pattern or ""), -alike[0][0].order, alike[0]))
     return [menu[-1] for menu in sorted(menus, key=lambda menu: menu[:3], reverse=True)]
+
+
+def _stands_beside(anchor: Node, view: View) -> bool:
+    """The link is in a list with one to the page itself, and the list is no breadcrumb."""
+    frame = next((node for node in anchor.ancestors() if node.size > anchor.size), None)
+    if frame is None or _is_marked_as_trail(frame):
+        return False
+    urls = (view.document.link(node.href) for node in view.outline.below(frame) if node.href)
+    here = target_of(view.sessions.strip(view.document.url))
+    return any(url and target_of(view.sessions.strip(url)) == here for url in urls)
+
+
+def _is_marked_as_trail(frame: Node) -> bool:
+    words = " ".join(node.words for node in (frame, frame.parent) if node)
+    return bool(hints.BREADCRUMB.search(words)) or any(mark in frame.text for mark in "»›>→")
+
+
+def lists_the_menu(selector: str, thread: View, listing: View, board_key: Key) -> bool:
+    """What passes for a thread's trail is the menu of all boards, the same on a board's page."""
+    keys = set(_boards(thread, selector, board_key))
+    first, *others = thread.outline.select(selector)
+    frame = next((n for n in first.ancestors() if all(map(n.holds, others))), first)
+    is_whole = len(keys) > 1 and keys == set(_boards(listing, "a[href]", board_key))
+    return is_whole and not _is_marked_as_trail(frame)
 
 
 def menu_selector(view: View, board: str, pattern: str) -> str | None:

@@ -31,11 +31,15 @@ def with_page_furniture(profile: Profile, samples: Sequence[Sample], listing: Vi
     trails = [(s.pages[0], _named_board(identity, listing, s) or board) for s in samples]
     replies = [rule for rule in profile.posts if not rule.opening]
     posts = [part for _, record in located_records(firsts[0].outline, *replies) for part in record]
+    crumbs = navigation.breadcrumb_selector(trails, identity.board_key)
+    if crumbs and profile.board_menu:
+        is_menu = navigation.lists_the_menu(crumbs, firsts[0], listing, identity.board_key)
+        crumbs = None if is_menu else crumbs
     return replace(
         profile,
         title=title_selector([(v.outline, s.entry.title) for s in samples for v in s.pages], posts),
         signatures=_signatures(profile, [view for sample in samples for view in sample.pages]),
-        breadcrumb=navigation.breadcrumb_selector(trails, identity.board_key),
+        breadcrumb=crumbs,
         thread_pager=_pager_selector(profile, [view for s in samples for view in s.pages]),
         threads=tuple(
             replace(rule, board=rule.board or _row_board(profile, rule.row, listing))

@@ -90,7 +90,9 @@ class Bench:
                 visit.stop("the page limit")
             return await fetch(route)
 
-        ports = Ports(limited, memory, lambda: forum.now, self.rates.append, width, model=self.model)
+        ports = Ports(
+            limited, memory, lambda: forum.now, self.rates.append, width, model=self.model
+        )
         visit = self.running = Visit({"site": fetch.url} | arguments, ports, frontier)
         with patch("forumspider.visits.arrival.open_site", open_plain if plain else open_site):
             asyncio.run(self._run(visit, memory, killed_after))
