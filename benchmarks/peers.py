@@ -7,6 +7,7 @@ The peers are installed into virtual environments of their own; forumscraper nee
 """
 
 import argparse
+import compileall
 import re
 import resource
 import statistics
@@ -72,6 +73,8 @@ def main():
     site = import_module("recording").Site("phpbb-large")
     wanted = {p["key"] for t in site.truth["threads"] for p in t["posts"] if p["epoch"] == 0}
     peers = {name: install(name, options.python_312, options.peers) for name in PEERS}
+    # pip does this for the peers.
+    compileall.compile_dir(Path(__file__).parents[1] / "forumspider", quiet=1)
     with import_module("serve").Replay(site) as server:
         # forumscraper takes no address that is a number.
         tools = commands(server.url.replace("127.0.0.1", "localhost"), peers)

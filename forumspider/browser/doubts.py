@@ -18,6 +18,7 @@ class Doubts:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
         self._stated: dict[tuple[PageKind, str | None], int] = {}
+        self._threads_are_counted = False
         self._looks: Counter[PageKind] = Counter()
         self._longest: Counter[PageKind] = Counter()
         self._sizes: dict[PageKind, Counter[int]] = {}
@@ -38,6 +39,9 @@ class Doubts:
         stated = self._stated.get(("thread", self._reader.thread_key(document.url)))
         if kind == "thread" and stated is not None:
             return stated > max(self._sizes.get(kind, ()), default=0)
+        if kind != "thread" and self._threads_are_counted:
+            # Without its stated length, a whole thread of the usual size would look cut.
+            return True
         self._looks[kind] += 1
         is_longest = len(document.text) > self._longest[kind]
         self._longest[kind] = max(self._longest[kind], len(document.text))
@@ -50,6 +54,7 @@ class Doubts:
         for thread in page.threads:
             if thread.listing.posts is not None:
                 self._stated["thread", thread.key] = thread.listing.posts
+                self._threads_are_counted = True
         for board in page.boards:
             if board.listing and board.listing.threads is not None:
                 self._stated["board", board.key] = board.listing.threads
