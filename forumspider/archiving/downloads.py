@@ -15,11 +15,11 @@ from scrapy.http.cookies import CookieJar
 
 from forumspider.archiving import assets
 from forumspider.archiving.catalogue import Catalogue, Kind, Wanted
+from forumspider.archiving.file_pipeline import ArchiveFilesPipeline, FileItem
 from forumspider.archiving.layout import SiteFolder
 from forumspider.console.text import counted
 from forumspider.failures import CrawlError, Dropped, Outcome, PageError
 from forumspider.fetching.guest import Guest
-from forumspider.pipelines.files import ArchiveFilesPipeline, FileItem
 
 logger = logging.getLogger(__name__)
 

@@ -18,11 +18,11 @@ from forumspider.archiving.layout import FILES, PAGES, SiteFolder
 from forumspider.archiving.notes import SiteNote
 from forumspider.archiving.warc_file import WarcSeries
 from forumspider.console.text import counted
-from forumspider.exporting.cursor import START, changed_after
 from forumspider.failures import CrawlError
 from forumspider.fetching.guest import Guest
 from forumspider.pages.document import Document
 from forumspider.routes import Route
+from forumspider.store.changes import START, changed_after
 from forumspider.store.protocols import Store
 from forumspider.store.queries import Selection
 from forumspider.store.records import SiteRecord

@@ -47,10 +47,10 @@ class Command(PlainCommand):
     def execute(self, args: list[str], opts: Namespace) -> None:
         import msgspec
 
+        from forumspider.arguments import for_visit
         from forumspider.comparing.report import as_html, as_text
         from forumspider.console.text import printable
         from forumspider.exporting.output import replacing
-        from forumspider.spiders.arguments import for_visit
 
         refuse_unknown_options(args)
         if len(args) != 1:

@@ -38,7 +38,8 @@ class Command(PlainCommand):
         add_filters(parser)
 
     def execute(self, args: list[str], opts: Namespace) -> None:
-        from forumspider.exporting.cursor import changed_after, load_cursor, save_cursor
+        from forumspider.exporting.cursor import load_cursor, save_cursor
+        from forumspider.store.changes import changed_after
 
         if args:
             raise CrawlError(

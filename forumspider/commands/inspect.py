@@ -120,8 +120,8 @@ def _is_file(name: str) -> bool:
 
 def _checked(given: dict[str, str], address: str) -> dict[str, str]:
     """With the profile file's text in place of its name, and the zone as IANA spells it."""
+    from forumspider.arguments import for_visit
     from forumspider.corrections.file import corrections_in
-    from forumspider.spiders.arguments import for_visit
     from forumspider.visits.options import parse_arguments
 
     arguments = for_visit({**given, "site": address})

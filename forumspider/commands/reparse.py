@@ -37,7 +37,7 @@ class Command(PlainCommand):
 
     def execute(self, args: list[str], opts: Namespace) -> None:
         from forumspider.archiving.reparsing import reparse
-        from forumspider.spiders.arguments import for_visit
+        from forumspider.arguments import for_visit
 
         assert self.settings is not None
         refuse_unknown_options(args)

@@ -17,15 +17,15 @@ from scrapy.settings import BaseSettings
 from forumspider.breadth.spool import Spool
 from forumspider.breadth.visit import BreadthFirstVisit
 from forumspider.comparing.meter import BudgetSpent, Meter, Stopwatch
+from forumspider.comparing.metering import MeteringMiddleware, is_for_robots
 from forumspider.comparing.results import BOARDS, FILTERED, PLAIN, Comparison
 from forumspider.comparing.scoring import Judge, Trial
 from forumspider.comparing.scratch import ScratchMemory
-from forumspider.console.drops import drops_in
 from forumspider.console.log import calm_down
 from forumspider.console.progress import Progress
 from forumspider.console.text import counted
 from forumspider.failures import CrawlError, Outcome
-from forumspider.middlewares.metering import MeteringMiddleware, is_for_robots
+from forumspider.middlewares.drops import drops_in
 from forumspider.pages.document import Document
 from forumspider.routes import Route
 from forumspider.spiders.base import ports_for

@@ -8,7 +8,7 @@ from scrapyd_client.utils import _get_targets
 
 from forumspider.console.text import redact
 from forumspider.failures import CrawlError, Outcome
-from forumspider.spiders.watch_arguments import NAMES
+from forumspider.watching.arguments import NAMES
 
 MOST_WORKERS = 256
 

@@ -5,7 +5,21 @@ from contextlib import suppress
 from datetime import datetime
 from unicodedata import normalize
 
-from forumspider.simulation.trace_times import DATES
+DATES = (
+    "%d/%m/%Y",
+    "%m/%d/%Y",
+    "%d/%m/%y",
+    "%m/%d/%y",
+    "%d.%m.%Y",
+    "%d.%m.%y",
+    "%d-%m-%Y",
+    "%m-%d-%Y",
+    "%Y/%m/%d",
+    "%Y-%m-%d",
+    "%d %b %Y",
+    "%d-%b-%Y",
+    "%b %d, %Y",
+)
 
 
 def plain_value(name: str, cell: str) -> str:

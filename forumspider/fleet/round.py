@@ -15,7 +15,7 @@ from forumspider.fleet.admission import Admission, Seat
 from forumspider.fleet.garbage import keep_collecting
 from forumspider.fleet.hosts import host_of, server_of
 from forumspider.fleet.leaseholder import Hold, Taken
-from forumspider.spiders.listed_sites import ListedSite
+from forumspider.fleet.listed_sites import ListedSite
 from forumspider.store.leases import LeaseLost
 from forumspider.store.protocols import Store
 from forumspider.visits.ids import site_key

@@ -29,7 +29,7 @@ _ZONE = re.compile(
     r"(?<![A-Za-z])(?:(?:UTC|GMT)(?:\s*[-+−–]\s*\d{1,2}(?::?\d\d|[.,]7?5)?)?"
     rf"|{'|'.join(name for name in ABBREVIATIONS if len(name) > 2)})(?![A-Za-z\d])"
 )
-_SUMMER = re.compile(r"\[\s*\w[\w ]*\]")  # phpBB 3.0: "UTC + 1 hour [ DST ]"
+_SUMMER = re.compile(r"\[\s*\w[\w ]*\]")  # As in "UTC + 1 hour [ DST ]"
 _AFTER_A_CLOCK = re.compile(r"\d[:h.]\d\d\W*(?:[ap]\.?m\.?)?\W*$", re.I)
 _ALL_TIMES = re.compile(
     r"all times|time ?zone|alle zeit|zeitzone|fuseau horaire|heures (?:sont )?au format|"

@@ -4,21 +4,8 @@ from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from functools import partial
 
-DATES = (
-    "%d/%m/%Y",
-    "%m/%d/%Y",
-    "%d/%m/%y",
-    "%m/%d/%y",
-    "%d.%m.%Y",
-    "%d.%m.%y",
-    "%d-%m-%Y",
-    "%m-%d-%Y",
-    "%Y/%m/%d",
-    "%Y-%m-%d",
-    "%d %b %Y",
-    "%d-%b-%Y",
-    "%b %d, %Y",
-)
+from forumspider.fleet.cells import DATES
+
 CLOCKS = ("%H:%M:%S", "%H:%M", "%I:%M:%S %p", "%I:%M %p")
 EPOCH_SECONDS = range(10**8, 10**10)
 

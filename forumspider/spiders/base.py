@@ -15,7 +15,6 @@ from scrapy.exceptions import CloseSpider
 from scrapy.settings import BaseSettings
 
 from forumspider.access import SiteAccess
-from forumspider.console.drops import drops_in, drops_in_words
 from forumspider.console.log import calm_down
 from forumspider.console.progress import Progress
 from forumspider.console.summary import log_summary
@@ -26,6 +25,7 @@ from forumspider.fetching.guest import Guest
 from forumspider.fleet.identity import this_process
 from forumspider.fleet.leaseholder import Leaseholder
 from forumspider.fleet.tenure import Tenancy
+from forumspider.middlewares.drops import drops_in, drops_in_words
 from forumspider.pipelines.memory import PipelineMemory
 from forumspider.pipelines.store import StorePipeline
 from forumspider.spiders.verdict import Verdict

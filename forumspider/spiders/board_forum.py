@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from forumspider.spiders.arguments import for_visit
+from forumspider.arguments import for_visit
+from forumspider.fleet.listed_sites import listed_sites
 from forumspider.spiders.base import VisitSpider
-from forumspider.spiders.listed_sites import listed_sites
 from forumspider.visits.options import NAMES
 from forumspider.visits.report import Report
 from forumspider.visits.visit import Visit

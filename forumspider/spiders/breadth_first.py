@@ -2,8 +2,8 @@
 
 from tempfile import TemporaryFile
 
+from forumspider.arguments import for_visit
 from forumspider.failures import CrawlError, Outcome
-from forumspider.spiders.arguments import for_visit
 from forumspider.spiders.base import VisitSpider
 from forumspider.visits.options import switch
 from forumspider.visits.ports import Ports

@@ -11,9 +11,9 @@ from zipimport import zipimporter
 from forumspider.failures import CrawlError, Outcome
 from forumspider.fleet.roster import Roster
 from forumspider.spiders.base import VisitSpider
-from forumspider.spiders.watch_arguments import WatchRequest
 from forumspider.store.protocols import Store
 from forumspider.visits.ids import site_key
+from forumspider.watching.arguments import WatchRequest
 
 if TYPE_CHECKING:
     from forumspider.scheduling.cold_start import ColdStart

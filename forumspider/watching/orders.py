@@ -7,9 +7,9 @@ from forumspider.corpus.naming import bare, find_site
 from forumspider.failures import CrawlError, Outcome
 from forumspider.fetching.guest import split_password
 from forumspider.fleet.roster import Leave, Roster
-from forumspider.spiders.watch_arguments import WatchRequest
 from forumspider.store.protocols import Store
 from forumspider.visits.ids import site_key
+from forumspider.watching.arguments import WatchRequest
 from forumspider.watching.catalogue import enrol
 
 _LIST_ENDINGS = (".txt", ".csv", ".tsv")

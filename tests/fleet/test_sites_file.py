@@ -1,9 +1,9 @@
 import pytest
 
+from forumspider.arguments import for_visit
 from forumspider.failures import CrawlError
 from forumspider.fleet import sites_file
-from forumspider.spiders.arguments import for_visit
-from forumspider.spiders.listed_sites import listed_sites
+from forumspider.fleet.listed_sites import listed_sites
 from forumspider.visits.options import NAMES
 
 A, B = "https://a.example/", "b.example/index.php/board,1.0.html;sort=last"

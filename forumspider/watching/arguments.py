@@ -4,9 +4,9 @@ import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from forumspider.arguments import for_visit
 from forumspider.failures import CrawlError, Outcome
-from forumspider.spiders.arguments import for_visit
-from forumspider.spiders.listed_sites import ListedSite, listed_sites
+from forumspider.fleet.listed_sites import ListedSite, listed_sites
 from forumspider.visits import options
 from forumspider.watching import wishes
 from forumspider.watching.wishes import Wishes, parse_budget

@@ -1,7 +1,7 @@
 import pytest
 
 from forumspider.failures import CrawlError
-from forumspider.spiders.watch_arguments import WatchRequest
+from forumspider.watching.arguments import WatchRequest
 
 
 def test_wishes_go_with_their_site_or_else_to_all():

@@ -1,7 +1,7 @@
 import pytest
 
+from forumspider.arguments import for_visit
 from forumspider.failures import CrawlError
-from forumspider.spiders.arguments import for_visit
 
 SITE = {"site": "forum.test"}
 
