@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborNode
 from forumspider.learning.signatures import Closings
 from forumspider.pages import fields
 from forumspider.pages.document import Document
-from forumspider.pages.profile import Profile
+from forumspider.pages.profile import PostRule, Profile
 from forumspider.pages.profile_reader import ProfileReader
 from forumspider.pages.records import Page, ThreadRow
 from forumspider.routes import Route
@@ -79,7 +79,8 @@ class AdaptiveReader:
         rules = relearn_posts(self.profile, document, row)
         self._lessons, self._fruitless = 0, 0 if rules else self._fruitless + 1
         if rules:
-            self._adopt(replace(self.profile, posts=(*self.profile.posts, *rules)))
+            known = [old for old in self.profile.posts if not _is_any_post(old, rules)]
+            self._adopt(replace(self.profile, posts=(*known, *rules)))
         return bool(rules)
 
     def _other_shape(self, document: Document) -> str | None:
@@ -117,6 +118,12 @@ class AdaptiveReader:
             if is_stray and fields.text_of(anchor):
                 kinds.add(_kind(anchor))
         return kinds
+
+
+def _is_any_post(rule: PostRule, learned: list[PostRule]) -> bool:
+    """It was taken for an opening post's own markup only because no thread had a reply."""
+    replies = {(other.record, other.body) for other in learned if not other.opening}
+    return rule.opening and (rule.record, rule.body) in replies
 
 
 def _kind(anchor: LexborNode) -> str:

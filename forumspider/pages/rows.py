@@ -141,11 +141,13 @@ class RowReader:
             if (counter := fields.first(record, selector)) is not None
             for number in fields.numbers(fields.spaced_text(counter))
         ]
+        # Where a guest's name has no link, the arrow to the last post stands in its place.
+        author = fields.value(record, rule.last_author) or ""
         return Listing(
             posts=fields.count(record, rule.posts),
             threads=fields.count(record, rule.threads),
             last_at=self.dates.read_node(time, self.document.fetched_at) if time else None,
-            last_author=fields.value(record, rule.last_author),
+            last_author=author if any(map(str.isalnum, author)) else None,
             last_link=target_of(link) + "".join(link.partition("#")[1:]) if link else None,
             counters=() if None in counters else tuple(n for n in counters if n is not None),
         )

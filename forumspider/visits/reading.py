@@ -211,10 +211,17 @@ class Reading:
         if not fresh:
             return
         self._kept = await self.keeper.keep(fresh, page.url, self.read_at)
-        self.last_at = fresh[-1].time
-        self._is_last_author = len({self.row.listing.last_author, fresh[-1].author} - {None}) < 2
+        self._note_last(fresh[-1], in_tree=route is None)
         self.late += _written_after(fresh, self.row.listing)
         self._context.frontier.learn(self._thread, fresh)
+
+    def _note_last(self, post: Post, in_tree: bool) -> None:
+        """A tree's posts are not in the order of their times, and its row names their starter."""
+        if not in_tree or not is_later(self.last_at, post.time):
+            self.last_at = post.time
+        self._is_last_author = (
+            in_tree or len({self.row.listing.last_author, post.author} - {None}) < 2
+        )
 
     async def flush(self, *, last: bool = False) -> None:
         """Write the page that was taken last, with the thread's state."""

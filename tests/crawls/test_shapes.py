@@ -9,6 +9,7 @@ from tests.support.forum.shapes import SHAPES, build
 
 LEARNING_PAGES = 4
 """Wrong turns that learning may take. On a forum this small, a share would allow next to none."""
+UNCOUNTED = ("boards-in-a-menu", "no-boards", "threaded", "threaded-folded", "threaded-no-boards")
 
 
 def rearrange(forum):
@@ -35,7 +36,8 @@ def test_crawl_and_updates(crawler, shape):
     with Server(site) as server:
         assert not differences(site, crawl(crawler, server))
         assert len(server.pages) <= 1.25 * site.floor() + LEARNING_PAGES + pages_past_the_end(site)
-        assert not [place for place, n in Counter(r.place for r in server.pages).items() if n > 1]
+        fetched = Counter(request.place for request in server.pages)
+        assert not [place for place, n in fetched.items() if n > fetches_allowed(shape, place)]
         assert not forbidden(server)
 
         site.forum.advance(hours=5)
@@ -68,6 +70,11 @@ def test_a_forum_beside_a_blog_and_a_second_forum(crawler):
     with Server(site, fault=neighbours) as server:
         assert not differences(site, crawl(crawler, server))
         assert not [r.target for r in server.pages if not r.target.startswith("/forum/")]
+
+
+def fetches_allowed(shape, place):
+    """Where no count of threads would show a row that slipped by, a list gets a second look."""
+    return 2 if shape in UNCOUNTED and place.kind in ("home", "board") else 1
 
 
 def pages_past_the_end(site):
