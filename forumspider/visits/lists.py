@@ -6,7 +6,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from forumspider.failures import Dropped, PageError
+from forumspider.failures import Dropped, Outcome, PageError
 from forumspider.pages.document import Document
 from forumspider.pages.records import Listing, Page, ThreadRow
 from forumspider.routes import Route
@@ -102,7 +102,12 @@ class ListUpdater:
             counted = row is not None and stated_totals(row[0])[0] is not None
             await walk.look_again(vouched=counted or main.mirrored)
         except PageError as error:
-            await self.fail(board, error)
+            # An empty board may show nothing but a login box, and then withholds no post.
+            is_empty = row is not None and stated_totals(row[0])[0] == 0
+            if is_empty and error.outcome is Outcome.LOGIN_NEEDED:
+                await self.settle(board, ListState(settled=self._ledger.visit), row)
+            else:
+                await self.fail(board, error)
             return
         if main.pages == 1 and main.current and not main.page.next:
             self.read_at_once.add(board.id)
