@@ -103,7 +103,7 @@ class ListUpdater:
             await walk.look_again(vouched=counted or main.mirrored)
         except PageError as error:
             # An empty board may show nothing but a login box, and then withholds no post.
-            is_empty = row is not None and stated_totals(row[0])[0] == 0
+            is_empty = stated_totals(row[0] if row else board.listed)[0] == 0
             if is_empty and error.outcome is Outcome.LOGIN_NEEDED:
                 await self.settle(board, ListState(settled=self._ledger.visit), row)
             else:
