@@ -9,6 +9,7 @@ import msgspec
 from scrapy import exporters
 
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+_LINE_ENDS = {end.encode(): b"\\u%04x" % ord(end) for end in "\x85\u2028\u2029"}
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -22,10 +23,9 @@ class JsonLinesExporter(exporters.JsonLinesItemExporter):
 
 def _one_line(data: bytes) -> bytes:
     """Escape the Unicode line ends, at which some readers would split a record."""
-    if data.isascii():
-        return data
-    for end in "\x85\u2028\u2029":
-        data = data.replace(end.encode(), b"\\u%04x" % ord(end))
+    for end, escaped in _LINE_ENDS.items():
+        if end[-1] in data:  # One byte is found many times faster than a sequence.
+            data = data.replace(end, escaped)
     return data
 
 

@@ -10,7 +10,7 @@ from scrapy.exceptions import DropItem
 
 from forumspider.pipelines.store import StorePipeline
 from forumspider.store.protocols import Store
-from forumspider.visits.ports import PageItem
+from forumspider.visits.ports import Lookup, PageItem
 
 T = TypeVar("T")
 
@@ -24,6 +24,12 @@ class PipelineMemory:
         self._sending = asyncio.Lock()
 
     async def recall(self, query: Callable[[Store], T]) -> T:
+        if isinstance(query, Lookup):
+            await self._send()
+            unwritten = self._pipeline.unwritten()
+            answer: T = await self._pipeline.call(query)
+            if not query.is_outdated_by(answer, unwritten):
+                return answer
         await self.flush()
         return await self._pipeline.call(query)
 

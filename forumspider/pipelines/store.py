@@ -15,6 +15,7 @@ from forumspider.store import open_store
 from forumspider.store.feed import FeedRecord
 from forumspider.store.leases import Lease, LeaseLost
 from forumspider.store.protocols import Store
+from forumspider.store.records import Batch
 from forumspider.visits.ports import PageItem
 
 logger = logging.getLogger(__name__)
@@ -40,6 +41,7 @@ class StorePipeline:
         # Its own, as the loop's few threads may all be waiting for dead sites' names.
         self._threads = ThreadPoolExecutor(CALLS_AT_ONCE, "store")
         self._queue: list[PageItem] = []
+        self._under_way: list[PageItem] = []
         self._writing = asyncio.Lock()
         self._timer: asyncio.Task[None] | None = None
         self._user: asyncio.Future[None] | None = None
@@ -72,6 +74,11 @@ class StorePipeline:
             self._timer = asyncio.create_task(self._flush_soon())
         return item
 
+    def unwritten(self) -> list[Batch]:
+        if self.failure:
+            raise self.failure
+        return [item.batch for item in self._under_way + self._queue]
+
     async def flush(self) -> None:
         """Returns once all that was queued is stored."""
         if self._queue or self._writing.locked():
@@ -94,6 +101,7 @@ class StorePipeline:
             items, self._queue = self._queue, []
             if self.failure or not items:
                 return
+            self._under_way = items
             try:
                 await self.announcer.announce(await self._write(items))
             except CrawlError as error:
@@ -102,6 +110,7 @@ class StorePipeline:
                 logger.debug("Storing failed.", exc_info=True)
                 message = f"Storing failed ({error!r}): run again with -L DEBUG, and report it."
                 self._fail(CrawlError(Outcome.STORE_FAILURE, message))
+            self._under_way = []
 
     async def _write(self, items: list[PageItem]) -> list[FeedRecord]:
         sites = {item.batch.site_id for item in items}

@@ -9,6 +9,9 @@ from msgspec import json
 
 from forumspider.store.records import PostRecord, ThreadRecord
 
+Key = tuple[str, str]
+"""Site id and record id."""
+
 ThreadState = Literal["downloaded", "out_of_date", "queued", "failed", "skipped", "alias"]
 
 _encode = json.Encoder().encode

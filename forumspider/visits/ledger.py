@@ -1,16 +1,19 @@
 """A site's state during a visit, and the one way by which it reaches the store."""
 
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Self
+from typing import Self, TypeVar
 
 from msgspec.structs import replace
 
 from forumspider.store.feed import feed_record
 from forumspider.store.forgotten import Forgotten
+from forumspider.store.protocols import CrawlState
 from forumspider.store.records import Batch, PostRecord, RunRecord, SiteRecord, ThreadRecord
 from forumspider.visits.boards import BoardTree
-from forumspider.visits.ports import Memory, PageItem
+from forumspider.visits.ports import Lookup, Memory, PageItem
+
+T = TypeVar("T")
 
 _CHUNK = 1000
 
@@ -77,7 +80,14 @@ class Ledger:
         self.boards.tally(thread, 1)
 
     async def threads_by_key(self, keys: Sequence[str]) -> dict[str, ThreadRecord]:
-        return await self._memory.recall(lambda state: state.threads_by_key(self.site.id, keys))
+        def is_outdated_by(found: dict[str, ThreadRecord], batches: Sequence[Batch]) -> bool:
+            wanted, ids = set(keys), {thread.id for thread in found.values()}
+            written = (thread for batch in batches for thread in batch.threads)
+            return any(one.id in ids or not wanted.isdisjoint(one.keys) for one in written)
+
+        return await self._memory.recall(
+            Lookup(lambda state: state.threads_by_key(self.site.id, keys), is_outdated_by)
+        )
 
     async def threads(self, *, owed: bool = False, after: str = "") -> list[ThreadRecord]:
         return await self._memory.recall(
@@ -99,11 +109,23 @@ class Ledger:
             first = max(first + 1, posts[-1].position)
 
     async def some_posts(self, thread: ThreadRecord, first: int, limit: int) -> list[PostRecord]:
-        return await self._memory.recall(
-            lambda state: state.posts(self.site.id, thread.id, first=first, limit=limit)
+        return await self._recall_posts(
+            lambda state: state.posts(self.site.id, thread.id, first=first, limit=limit),
+            lambda post: post.thread_id == thread.id,
         )
 
     async def posts_by_id(self, ids: Sequence[str]) -> dict[str, PostRecord]:
         if not ids:
             return {}
-        return await self._memory.recall(lambda state: state.posts_by_id(self.site.id, ids))
+        wanted = set(ids)
+        return await self._recall_posts(
+            lambda state: state.posts_by_id(self.site.id, ids), lambda post: post.id in wanted
+        )
+
+    async def _recall_posts(
+        self, ask: Callable[[CrawlState], T], concerns: Callable[[PostRecord], bool]
+    ) -> T:
+        def is_outdated_by(_: T, batches: Sequence[Batch]) -> bool:
+            return any(concerns(post) for batch in batches for post in batch.posts)
+
+        return await self._memory.recall(Lookup(ask, is_outdated_by))

@@ -1,9 +1,9 @@
 """A visit's only ties to the world. It has no engine, store, network or clock of its own."""
 
-from collections.abc import Awaitable, Callable, Container
+from collections.abc import Awaitable, Callable, Container, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 from forumspider.opening import Opening
 from forumspider.pages.document import Document, Fetch
@@ -26,9 +26,20 @@ class PageItem:
     changed: list[FeedRecord] = field(default_factory=list)
 
 
+@dataclass(slots=True)
+class Lookup(Generic[T]):
+    """A query that few writes bear on, so that the others can stay queued and be batched."""
+
+    ask: Callable[[CrawlState], T]
+    is_outdated_by: Callable[[T, Sequence[Batch]], bool]
+
+    def __call__(self, state: CrawlState) -> T:
+        return self.ask(state)
+
+
 class Memory(Protocol):
     async def recall(self, query: Callable[[CrawlState], T]) -> T:
-        """Ask the store, once all that was recorded before is in it."""
+        """The store's answer once all that was recorded before is in it."""
 
     async def record(self, item: PageItem) -> None:
         """Queue an item. Items are stored in the order given; waits only when many are queued."""

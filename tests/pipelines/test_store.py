@@ -49,6 +49,16 @@ def test_a_mongodb_that_dies_stops_the_crawl_and_loses_nothing(tmp_path):
         assert not differences(site, crawler.export().records)
 
 
+def test_a_lists_pages_do_not_each_force_a_write(crawler):
+    site = Site(generate(2, boards=1, depth=1, threads=400, replies=(0,)))
+    settings = {"ITEM_PIPELINES": json.dumps({"tests.pipelines.counting.Untimed": 0})}
+    with Server(site) as server:
+        result = crawler.crawl(server.url, settings=settings)
+    assert not differences(site, result.records)
+    lists = sum(request.place.kind != "thread" for request in server.pages)
+    assert 0 < result.stdout.count("write") < lists / 3
+
+
 def test_a_users_slow_pipeline_keeps_the_pages_in_order(crawler):
     pipelines = json.dumps({"tests.support.dawdling.DawdlingPipeline": 100})
     with Server(Site(generate(2, threads=20))) as server:

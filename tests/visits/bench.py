@@ -14,7 +14,7 @@ from forumspider.opening import open_site
 from forumspider.store import open_store
 from forumspider.store.feed import feed_record
 from forumspider.store.records import PostRecord
-from forumspider.visits.ports import Ports
+from forumspider.visits.ports import Lookup, Ports
 from forumspider.visits.report import Report
 from forumspider.visits.visit import Visit
 from tests.visits.plain import PlainSite, open_plain
@@ -29,7 +29,9 @@ class QueuedMemory:
         self.written = self.recalled_posts = 0
 
     async def recall(self, query):
-        self.flush()
+        queued = [item.batch for item in self.queue]
+        if not isinstance(query, Lookup) or query.is_outdated_by(query(self.store), queued):
+            self.flush()
         answer = query(self.store)
         if isinstance(answer, list):
             self.recalled_posts += sum(isinstance(one, PostRecord) for one in answer)

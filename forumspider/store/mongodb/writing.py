@@ -14,12 +14,9 @@ from forumspider.store.mongodb.documents import Documents, as_date, chunks, docu
 from forumspider.store.mongodb.leases import MongoLeases
 from forumspider.store.mongodb.schema import Document
 from forumspider.store.records import Batch, BoardRecord, PostRecord, ThreadRecord
-from forumspider.store.rows import author_key, content_digest, thread_state, unseen_posts
+from forumspider.store.rows import Key, author_key, content_digest, thread_state, unseen_posts
 
 _DUPLICATE_KEY = 11000
-
-Key = tuple[str, str]
-"""Site id and record id."""
 
 Row = tuple[Key, Struct, Document]
 """A record, and the fields that queries need beside it."""

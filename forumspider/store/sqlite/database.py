@@ -78,8 +78,11 @@ class Database:
         # transactions, but whole ones, which the next crawl fetches again.
         self._connection.execute("PRAGMA synchronous = NORMAL")
         self._connection.execute("PRAGMA cache_size = -32000")
+        # Each checkpoint waits for the disk twice, and copies every index page that has changed.
+        self._connection.execute("PRAGMA wal_autocheckpoint = 4000")
         if self._format() == FORMAT:
             return
+        self._connection.execute("PRAGMA page_size = 8192")  # A post takes 1 to 3 kB.
         self._switch_to_wal()
         with self.transaction() as connection:
             for migration in MIGRATIONS[self._format() :]:

@@ -1,17 +1,13 @@
 """Batches into rows, within the caller's transaction."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from sqlite3 import Connection
 
 from msgspec import json
 
-from forumspider.store.records import Batch
-from forumspider.store.rows import (
-    author_key,
-    content_digest,
-    thread_state,
-    unseen_posts,
-)
+from forumspider.store.records import Batch, ThreadRecord
+from forumspider.store.rows import Key, author_key, content_digest, thread_state, unseen_posts
+from forumspider.store.sqlite.database import listed
 
 _encode = json.Encoder().encode
 
@@ -24,13 +20,22 @@ _POST = """
         author_key = excluded.author_key, posted_at = excluded.posted_at,
         deleted = excluded.deleted, digest = excluded.digest, data = excluded.data"""
 
+_OPENING_POSTS = """
+    SELECT change, posts.site_id, thread_id, json_extract(threads.data, '$.title')
+    FROM json_each(?) CROSS JOIN posts CROSS JOIN threads
+    WHERE posts.site_id = json_extract(value, '$[0]') AND thread_id = json_extract(value, '$[1]')
+    AND position = 1 AND threads.site_id = posts.site_id AND threads.id = thread_id"""
+
 
 def write_batches(connection: Connection, batches: Sequence[Batch]) -> None:
+    threads = {(batch.site_id, thread.id): thread for batch in batches for thread in batch.threads}
+    _note_renames(connection, threads)
     _write_posts(connection, batches)
-    _write_threads(connection, batches)
+    _write_threads(connection, threads)
+    boards = {(batch.site_id, board.id): board for batch in batches for board in batch.boards}
     connection.executemany(
         "REPLACE INTO boards VALUES (?, ?, CAST(? AS TEXT))",
-        [(batch.site_id, board.id, _encode(board)) for batch in batches for board in batch.boards],
+        [(*key, _encode(board)) for key, board in boards.items()],
     )
     for batch in batches:
         if site := batch.site:
@@ -75,10 +80,7 @@ def _write_posts(connection: Connection, batches: Sequence[Batch]) -> None:
     connection.executemany(_POST, rows)
 
 
-def _write_threads(connection: Connection, batches: Sequence[Batch]) -> None:
-    threads = {(batch.site_id, thread.id): thread for batch in batches for thread in batch.threads}
-    for key, thread in threads.items():
-        _note_rename(connection, key, thread.title)
+def _write_threads(connection: Connection, threads: Mapping[Key, ThreadRecord]) -> None:
     rows = (
         (
             *key,
@@ -104,17 +106,14 @@ def _write_threads(connection: Connection, batches: Sequence[Batch]) -> None:
     )
 
 
-def _note_rename(connection: Connection, key: tuple[str, str], title: str) -> None:
+def _note_renames(connection: Connection, threads: Mapping[Key, ThreadRecord]) -> None:
     """A new title is a change to the opening post, which carries it in search and in exports."""
-    for (change,) in connection.execute(
-        """SELECT change FROM threads CROSS JOIN posts
-        ON posts.site_id = ?1 AND thread_id = ?2 AND position = 1
-        WHERE threads.site_id = ?1 AND threads.id = ?2
-        AND json_extract(threads.data, '$.title') != ?3""",
-        (*key, title),
+    for change, site_id, thread_id, title in connection.execute(
+        _OPENING_POSTS, (listed(list(threads)),)
     ).fetchall():
-        renewed = _take_change_numbers(connection, 1)
-        connection.execute("UPDATE posts SET change = ? WHERE change = ?", (renewed, change))
+        if title != threads[site_id, thread_id].title:
+            renewed = _take_change_numbers(connection, 1)
+            connection.execute("UPDATE posts SET change = ? WHERE change = ?", (renewed, change))
 
 
 def _take_change_numbers(connection: Connection, count: int) -> int:
