@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import filterfalse
 
 from msgspec.structs import replace
 
@@ -58,15 +59,27 @@ class PostKeeper:
         """Leave out those stored from before the page at which this reading began."""
         if not self._began:
             return posts
-        alignment = self.alignment
-        if self._loaded_from > 1 and not all(map(self._lies_ahead, posts)):
-            await self.load()
-        found = (alignment.find(post, self._matched) for post in posts)
+        if self._loaded_from > 1 and (unsure := list(filterfalse(self._lies_ahead, posts))):
+            await self._recall_earlier(unsure)
+        found = (self.alignment.find(post, self._matched) for post in posts)
         return [
             post
             for post, stored in zip(posts, found, strict=True)
             if stored is None or stored.position > self._began
         ]
+
+    async def _recall_earlier(self, posts: list[Post]) -> None:
+        """Their ids spare the reading of a long thread, unless the reader may have changed them."""
+        stored = self.alignment.stored.values()
+        ids_hold = stored and all(one.id == self._id_for(one.native_id) for one in stored)
+        if ids_hold and all(post.native_id for post in posts):
+            ids = {self._id_for(post.native_id) for post in posts} - self._added
+            self.alignment.add((await self._ledger.posts_by_id(sorted(ids))).values())
+        else:
+            await self.load()
+
+    def _id_for(self, native_id: str | None) -> str:
+        return f"{self._thread.id}-{native_id}"
 
     def _lies_ahead(self, post: Post) -> bool:
         alignment = self.alignment
@@ -146,7 +159,7 @@ class PostKeeper:
         return replace(post, body=record.body, edit_note=record.edit_note) if record else post
 
     def _record(self, post: Post, url: str, fetched_at: datetime) -> PostRecord:
-        post_id = f"{self._thread.id}-{post.native_id}"
+        post_id = self._id_for(post.native_id)
         if not post.native_id or post_id in self.alignment.stored:
             post_id = f"{self._thread.id}.{digest(post_mark(post), self.position)}"
         return PostRecord(

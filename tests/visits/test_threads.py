@@ -270,11 +270,12 @@ def test_a_frontier_may_have_a_last_page_read_again(crawled):
     assert visit.requests == ["/t/101/3"]
 
 
-def test_updating_a_very_long_thread_costs_what_changed(crawled):
+@pytest.mark.parametrize("same_minute", [False, True])
+def test_updating_a_very_long_thread_costs_what_changed(crawled, same_minute):
     forum, thread = one_thread(3000)
     site, bench = crawled(forum)
     assert len(bench.threads()[0].marks) < 25
-    post = forum.reply(thread)
+    post = forum.reply(thread, at=thread.last.at if same_minute else None)
     visit = bench.visit()
     assert not differences(site, visit.feed, [post])
     assert len(visit.requests) == 4
