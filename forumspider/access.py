@@ -13,7 +13,7 @@ from scrapy.http.cookies import CookieJar
 from forumspider.browser.choice import Choice
 from forumspider.browser.memory import KINDS, Rendering
 from forumspider.browser.signs import needs_scripts
-from forumspider.failures import CrawlError, Outcome, PageError
+from forumspider.failures import BadArgument, PageError
 from forumspider.fetching.answers import WallError
 from forumspider.fetching.fetcher import Fetcher
 from forumspider.fetching.guest import request_for
@@ -58,9 +58,7 @@ class SiteAccess:
             return False
         mode = str(self._crawler.settings.get("FORUM_RENDER")).lower()
         if mode not in MODES:
-            raise CrawlError(
-                Outcome.BAD_ARGUMENT, f"FORUM_RENDER must be one of {', '.join(MODES)}."
-            )
+            raise BadArgument(f"FORUM_RENDER must be one of {', '.join(MODES)}.")
         earlier, self._session = self._session, self._session_for(options)
         if self._session is not earlier:
             self._fetcher.guest.jar = self._session.jar if self._session else CookieJar()

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 from forumspider.fetching.guest import split_password
 from forumspider.logins.files import read_text
 from forumspider.visits.options import parse_arguments
@@ -32,7 +32,7 @@ def for_visit(given: Mapping[str, str]) -> dict[str, str]:
 def _archive_folder(name: str) -> str:
     """Made at once, so that no crawl is begun in vain."""
     if "://" in name:
-        raise CrawlError(Outcome.BAD_ARGUMENT, "archive takes a local folder, not an address.")
+        raise BadArgument("archive takes a local folder, not an address.")
     try:
         folder = Path(name).expanduser().resolve()
         folder.mkdir(parents=True, exist_ok=True)
@@ -40,7 +40,7 @@ def _archive_folder(name: str) -> str:
     except (OSError, RuntimeError) as error:
         cause = getattr(error, "strerror", None) or error
         problem = f"The archive {name} cannot be written ({cause}); give another folder."
-        raise CrawlError(Outcome.BAD_ARGUMENT, problem) from error
+        raise BadArgument(problem) from error
     return str(folder)
 
 
@@ -59,4 +59,4 @@ def _read_profile(name: str) -> str:
             fault = "is empty; give a profile file, or profile=learn"
         else:
             return text
-    raise CrawlError(Outcome.BAD_ARGUMENT, f"The profile {name} {fault}.")
+    raise BadArgument(f"The profile {name} {fault}.")

@@ -4,7 +4,7 @@ import shlex
 import sys
 from importlib.util import find_spec
 
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 
 
 def require(package: str, purpose: str, project: str | None = None) -> None:
@@ -12,9 +12,7 @@ def require(package: str, purpose: str, project: str | None = None) -> None:
     if find_spec(package) is not None:
         return
     package = project or package
-    raise CrawlError(
-        Outcome.BAD_ARGUMENT, f"{purpose} needs {package}: run `{install_command(package)}`."
-    )
+    raise BadArgument(f"{purpose} needs {package}: run `{install_command(package)}`.")
 
 
 def install_command(*requirements: str) -> str:

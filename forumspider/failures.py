@@ -25,6 +25,13 @@ class CrawlError(Exception):
         self.outcome = outcome
 
 
+class BadArgument(CrawlError):
+    """Something that the user gave is missing, misspelt or unusable."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(Outcome.BAD_ARGUMENT, message)
+
+
 class PageError(Exception):
     """One page could not be had, retries included. The visit goes on, and the page stays owed.
 

@@ -14,7 +14,7 @@ from forumspider.archiving.layout import PAGES
 from forumspider.archiving.listings import Listings
 from forumspider.archiving.mending import Archived, Mending
 from forumspider.archiving.replay import NOT_ARCHIVED, Replay
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument, CrawlError, Outcome
 from forumspider.fleet.identity import this_process
 from forumspider.fleet.leaseholder import Leaseholder
 from forumspider.fleet.tenure import Tenancy
@@ -69,7 +69,7 @@ async def reparse(
     replay = Replay(paths)
     if replay.site is None:
         problem = f"{paths[0]} holds no pages that forumspider archived: name another archive."
-        raise CrawlError(Outcome.BAD_ARGUMENT, problem)
+        raise BadArgument(problem)
     site = _stored_site(store, replay.site.record())
     address = site.home if Route(site.home) in replay else replay.site.address
     threads = Archived(replay)

@@ -10,7 +10,7 @@ from forumspider.breadth.shelf import NOT_REACHED
 from forumspider.breadth.spool import Slot, Spool
 from forumspider.breadth.strays import Strays, Watchful
 from forumspider.breadth.walk import Course, Walk
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 from forumspider.filtering.lead import Lead
 from forumspider.filtering.sieve import Sieve
 from forumspider.pages.document import Document
@@ -66,7 +66,7 @@ class BreadthFirstVisit(Visit):
             problem = (
                 "This forum is crawled by a topic; use board_forum, or clear it with -a topic=."
             )
-            raise CrawlError(Outcome.BAD_ARGUMENT, problem)
+            raise BadArgument(problem)
         start = await self._start(context)
         timezone = context.ledger.site.arguments.get("timezone")
         onlooker = Onlooker(lambda: context.reader.saved, timezone)

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 from forumspider.store.protocols import CrawlState
 from forumspider.store.queries import Selection
 
@@ -28,4 +28,4 @@ def refuse_unknown_options(args: list[str]) -> None:
     """Scrapy hands a mistyped option on as if it were an argument."""
     for word in args:
         if word.startswith("--") and word != "--":
-            raise CrawlError(Outcome.BAD_ARGUMENT, f"There is no option {word}: -h lists them.")
+            raise BadArgument(f"There is no option {word}: -h lists them.")

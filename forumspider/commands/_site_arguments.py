@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser
 
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 
 _NAMES = ("profile", "timezone", "rate")
 
@@ -18,5 +18,5 @@ def site_arguments(command: str, pairs: list[str]) -> dict[str, str]:
     given = {name: value for name, _, value in (pair.partition("=") for pair in pairs)}
     for name in given.keys() - set(_NAMES):
         message = f"{command} has no argument {name!r}; it takes {', '.join(_NAMES)}."
-        raise CrawlError(Outcome.BAD_ARGUMENT, message)
+        raise BadArgument(message)
     return given

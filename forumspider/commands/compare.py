@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, cast
 from forumspider.commands._base import PlainCommand
 from forumspider.commands._filters import refuse_unknown_options
 from forumspider.commands._site_arguments import add_site_arguments, site_arguments
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument, CrawlError, Outcome
 
 if TYPE_CHECKING:
     from forumspider.comparing.results import Comparison
@@ -54,7 +54,9 @@ class Command(PlainCommand):
 
         refuse_unknown_options(args)
         if len(args) != 1:
-            raise _bad("Name one forum, as in: forumspider compare https://forum.example.org/.")
+            raise BadArgument(
+                "Name one forum, as in: forumspider compare https://forum.example.org/."
+            )
         report, figures = _outputs(opts.output.expanduser())
         arguments = for_visit({**site_arguments("compare", opts.given), "site": args[0]})
         budget = self._budget(opts)
@@ -74,7 +76,9 @@ class Command(PlainCommand):
         if budget is None:
             budget = self.settings.getint("CLOSESPIDER_PAGECOUNT") or BUDGET
         if budget < 1:
-            raise _bad(f"--budget {budget} allows no request; give a number such as {BUDGET}.")
+            raise BadArgument(
+                f"--budget {budget} allows no request; give a number such as {BUDGET}."
+            )
         return budget
 
     def _compare(self, address: str, arguments: dict[str, str], budget: int) -> "Comparison":
@@ -98,9 +102,5 @@ class Command(PlainCommand):
 
 def _outputs(report: Path) -> tuple[Path, Path]:
     if report.suffix.lower() not in (".html", ".htm"):
-        raise _bad(f"-o {report} is no web page; name one such as report.html.")
+        raise BadArgument(f"-o {report} is no web page; name one such as report.html.")
     return report, report.with_suffix(".json")
-
-
-def _bad(message: str) -> CrawlError:
-    return CrawlError(Outcome.BAD_ARGUMENT, message)

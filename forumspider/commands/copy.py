@@ -3,7 +3,7 @@ from contextlib import closing
 
 from forumspider.commands._base import PlainCommand
 from forumspider.console.text import counted, printable
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 from forumspider.store import open_store
 
 
@@ -23,9 +23,7 @@ class Command(PlainCommand):
         from forumspider.store.copying import copy_privacy, copy_site
 
         if len(args) not in (1, 2) or not all(arg.strip() for arg in args):
-            raise CrawlError(
-                Outcome.BAD_ARGUMENT, "Name the store to copy into, as in FORUM_STORE."
-            )
+            raise BadArgument("Name the store to copy into, as in FORUM_STORE.")
         opening = closing(open_store(args[0], create=False)) if len(args) == 2 else self.store()
         with opening as source, closing(open_store(args[-1])) as target:
             copy_privacy(source, target)

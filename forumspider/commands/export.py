@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from forumspider.commands._base import PlainCommand, complain
 from forumspider.commands._filters import add_filters, selection
 from forumspider.console.text import counted
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 from forumspider.store.protocols import Store
 
 if TYPE_CHECKING:
@@ -42,9 +42,7 @@ class Command(PlainCommand):
         from forumspider.store.changes import changed_after
 
         if args:
-            raise CrawlError(
-                Outcome.BAD_ARGUMENT, f"{args[0]} is not an option: name the file with -o."
-            )
+            raise BadArgument(f"{args[0]} is not an option: name the file with -o.")
         path = None if opts.output == "-" else Path(opts.output).expanduser()
         export = _export(path, opts)
         cursor = load_cursor(opts.cursor_file) if opts.cursor_file else opts.after
@@ -77,7 +75,7 @@ def _export(path: Path | None, opts: Namespace) -> "Export | Website":
     if not is_website(opts.output, opts.format):
         return Export(choose_format(path, opts.format), path, opts.versions)
     if path is None:
-        raise CrawlError(Outcome.BAD_ARGUMENT, "Web pages need a place: give -o forum.html.")
+        raise BadArgument("Web pages need a place: give -o forum.html.")
     from forumspider.exporting.website.website import Website
 
     return Website(path, opts.versions)

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from forumspider.commands._base import PlainCommand
 from forumspider.commands._filters import refuse_unknown_options
 from forumspider.console.text import counted, printable
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 from forumspider.store.protocols import Store
 
 _KINDS = ("site", "thread", "post", "author")
@@ -30,13 +30,10 @@ class Command(PlainCommand):
 
         refuse_unknown_options(args)
         if len(args) != 2 or args[0] not in _KINDS or not args[1].strip():
-            raise CrawlError(
-                Outcome.BAD_ARGUMENT,
-                "Say what to forget: site, thread, post or author, and then which.",
-            )
+            raise BadArgument("Say what to forget: site, thread, post or author, and then which.")
         kind, name = args[0], args[1].strip()
         if opts.undo and (kind != "site" or opts.dry_run):
-            raise CrawlError(Outcome.BAD_ARGUMENT, "--undo is only for a site, and has no dry run.")
+            raise BadArgument("--undo is only for a site, and has no dry run.")
         with self.store() as store:
             if opts.undo:
                 allow_site(store, name)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, cast
 
 from forumspider.commands._base import PlainCommand
 from forumspider.commands._site_arguments import add_site_arguments, site_arguments
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument, CrawlError
 
 if TYPE_CHECKING:
     from forumspider.engines.reading import Reading
@@ -46,9 +46,11 @@ class Command(PlainCommand):
         from forumspider.inspecting.report import report
 
         if len(args) != 1:
-            raise _bad("Name one page, as in: forumspider inspect https://forum.example.org/.")
+            raise BadArgument(
+                "Name one page, as in: forumspider inspect https://forum.example.org/."
+            )
         if opts.output and Path(opts.output).exists():
-            raise _bad(f"{opts.output} exists and may hold corrections; name another file.")
+            raise BadArgument(f"{opts.output} exists and may hold corrections; name another file.")
         given = site_arguments("inspect", opts.given)
         if _is_file(args[0]):
             reading: Reading | None = self._read_file(Path(args[0]).expanduser(), given, opts)
@@ -136,8 +138,6 @@ def _save(reading: "Reading", path: Path) -> None:
     try:
         path.write_text(f"{profile_text(reading.profile)}\n", encoding="utf-8")
     except OSError as error:
-        raise _bad(f"{path} cannot be written ({error.strerror}); name another file.") from None
-
-
-def _bad(message: str) -> CrawlError:
-    return CrawlError(Outcome.BAD_ARGUMENT, message)
+        raise BadArgument(
+            f"{path} cannot be written ({error.strerror}); name another file."
+        ) from None

@@ -8,7 +8,7 @@ from forumspider.commands._base import PlainCommand
 from forumspider.commands._filters import refuse_unknown_options
 from forumspider.commands._site_arguments import add_site_arguments, site_arguments
 from forumspider.console.text import counted, printable
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument, Outcome
 from forumspider.store.protocols import Store
 
 if TYPE_CHECKING:
@@ -49,7 +49,9 @@ class Command(PlainCommand):
         with self.store(create=bool(folder)) as store:
             archives = archives or _stored(store, site)
             if len(archives) > 1 and any(given.values()):
-                raise _bad("Several sites are archived: name the one that -a is for with --site.")
+                raise BadArgument(
+                    "Several sites are archived: name the one that -a is for with --site."
+                )
             for paths in archives:
                 done = asyncio.run(reparse(store, paths, arguments, self.settings))
                 print(*map(printable, _lines(done)), sep="\n")
@@ -71,7 +73,7 @@ def _request(args: list[str], opts: Namespace) -> tuple[str | None, Path | None,
     for word in args:
         name = "archive" if Path(word).expanduser().exists() else "site"
         if named[name]:
-            raise _bad(f"{word!r} is one {name} too many: reparse them one at a time.")
+            raise BadArgument(f"{word!r} is one {name} too many: reparse them one at a time.")
         named[name] = word
     folder = Path(named["archive"]).expanduser() if named["archive"] else None
     return named["site"], folder, site_arguments("reparse", others)
@@ -82,7 +84,9 @@ def _in_folder(folder: Path) -> list[list[Path]]:
 
     if archives := archives_in(folder):
         return archives
-    raise _bad(f"{folder} holds no WARC file of forumspider's: name the folder given to archive=.")
+    raise BadArgument(
+        f"{folder} holds no WARC file of forumspider's: name the folder given to archive=."
+    )
 
 
 def _of_site(name: str, archives: list[list[Path]]) -> list[list[Path]]:
@@ -93,7 +97,9 @@ def _of_site(name: str, archives: list[list[Path]]) -> list[list[Path]]:
         site = Replay(paths[-1:]).site
         if site and bare(name) in (*site.keys, site.id.partition("/")[0]):
             return [paths]
-    raise _bad(f"That folder has no archive of {name!r}: leave the site out to reparse them all.")
+    raise BadArgument(
+        f"That folder has no archive of {name!r}: leave the site out to reparse them all."
+    )
 
 
 def _stored(store: Store, name: str | None) -> list[list[Path]]:
@@ -108,7 +114,7 @@ def _stored(store: Store, name: str | None) -> list[list[Path]]:
     ]
     if archives:
         return archives
-    raise _bad(
+    raise BadArgument(
         "No archive was found: crawl with -a archive=DIR first or, if the folder has moved, name"
         " it with --archive DIR."
     )
@@ -131,7 +137,3 @@ def _lines(done: "Reparsed") -> Iterator[str]:
         yield f"  {counted(len(done.failed), 'page')} not read ({first.url}: {first.reason})."
     for path in done.spoilt:
         yield f"  {path} breaks off, and was read as far as it goes."
-
-
-def _bad(message: str) -> CrawlError:
-    return CrawlError(Outcome.BAD_ARGUMENT, message)

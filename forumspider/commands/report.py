@@ -4,7 +4,7 @@ from pathlib import Path
 
 from forumspider.commands._base import PlainCommand, complain
 from forumspider.commands._filters import add_filters, refuse_unknown_options, selection
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 
 
 class Command(PlainCommand):
@@ -34,7 +34,7 @@ class Command(PlainCommand):
         path = Path(opts.output).expanduser()
         if opts.output != "-" and path.suffix.lower() not in (".html", ".htm"):
             problem = f"-o {opts.output} is no web page: name one such as report.html."
-            raise CrawlError(Outcome.BAD_ARGUMENT, problem)
+            raise BadArgument(problem)
         opts.site = [*args, *(opts.site or ())]
         with self.store() as store:
             page = report(store, selection(store, opts), _in_words(opts), datetime.now())

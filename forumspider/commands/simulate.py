@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from forumspider.commands._base import PlainCommand
 from forumspider.commands._filters import refuse_unknown_options
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 
 if TYPE_CHECKING:
     from forumspider.simulation.trace import Trace
@@ -41,9 +41,7 @@ class Command(PlainCommand):
 
         refuse_unknown_options(args)
         if len(args) != 1:
-            raise CrawlError(
-                Outcome.BAD_ARGUMENT, "Name one trace file, or the address of a site in the store."
-            )
+            raise BadArgument("Name one trace file, or the address of a site in the store.")
         if opts.plot:
             check_plot(opts.plot)
         comparison = Comparison(self._trace(args[0]), opts.budget, steady=opts.steady)

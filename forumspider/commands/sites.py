@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from forumspider.commands._base import PlainCommand
 from forumspider.commands._filters import refuse_unknown_options
 from forumspider.console.text import counted, printable
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument, CrawlError, Outcome
 
 if TYPE_CHECKING:
     from forumspider.fleet.roster import Leave
@@ -32,7 +32,7 @@ class Command(PlainCommand):
         refuse_unknown_options(args)
         action, *names = args or [""]
         if not names or action not in ("add", *_LEAVES) or (opts.given and action != "add"):
-            raise CrawlError(Outcome.BAD_ARGUMENT, f"Say what to do: sites {self.syntax()}")
+            raise BadArgument(f"Say what to do: sites {self.syntax()}")
         if action == "add":
             self._add(names, opts.given)
         else:

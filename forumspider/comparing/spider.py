@@ -24,7 +24,7 @@ from forumspider.comparing.scratch import ScratchMemory
 from forumspider.console.log import calm_down
 from forumspider.console.progress import Progress
 from forumspider.console.text import counted
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument, CrawlError, Outcome
 from forumspider.middlewares.drops import drops_in
 from forumspider.pages.document import Document
 from forumspider.routes import Route
@@ -138,5 +138,5 @@ def _nothing_to_compare(trial: Trial) -> CrawlError:
         return CrawlError(report.outcome, report.message)
     if report.stopped:
         spent = counted(trial.meter.budget, "request")
-        return CrawlError(Outcome.BAD_ARGUMENT, f"No post was found in {spent}; raise --budget.")
+        return BadArgument(f"No post was found in {spent}; raise --budget.")
     return CrawlError(Outcome.NOT_A_FORUM, "There are no posts to compare by; name another forum.")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import date, datetime, time
 
 from forumspider.corpus.naming import find_boards, find_site
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 from forumspider.store.protocols import CrawlState
 from forumspider.store.queries import Selection
 
@@ -32,7 +32,7 @@ def select(
         boards = find_boards(state, sites or [s.id for s in state.sites()], _several(board))
     first, last = _bound(since, end=False), _bound(until, end=True)
     if first and last and bool(first.tzinfo) == bool(last.tzinfo) and first > last:
-        raise CrawlError(Outcome.BAD_ARGUMENT, "`since` is later than `until`: swap them.")
+        raise BadArgument("`since` is later than `until`: swap them.")
     return Selection(
         sites=sites, boards=boards, author=author, since=first, until=last, deleted=deleted
     )
@@ -56,8 +56,7 @@ def _bound(value: Bound, *, end: bool) -> datetime | None:
         day = int(period[3] or (monthrange(year, month)[1] if end else 1))
         return datetime.combine(date(year, month, day), time.max if end else time.min)
     except ValueError:
-        raise CrawlError(
-            Outcome.BAD_ARGUMENT,
+        raise BadArgument(
             f"{text!r} is not a date with its year first: write 2024, 2024-03, 2024-03-05 "
-            "or 2024-03-05T18:30.",
+            "or 2024-03-05T18:30."
         ) from None

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from forumspider.corpus.naming import bare, find_site, site_name, unknown
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument, CrawlError
 from forumspider.fleet.roster import Roster
 from forumspider.pages.records import Body, Quote
 from forumspider.store.forgotten import (
@@ -184,7 +184,7 @@ def _is_called(name: str, record_id: str, url: str) -> bool:
 def _repeated(store: Store, sites: list[SiteRecord], kind: str, name: str, found: int) -> Plan:
     if found:
         problem = f"{name!r} fits {found} {kind}s: give its {kind}_id and --site."
-        raise CrawlError(Outcome.BAD_ARGUMENT, problem)
+        raise BadArgument(problem)
     for site in sites:
         if request_mark(kind, name) in store.forgotten(site.id).marks:
             return Plan(site)
@@ -192,4 +192,4 @@ def _repeated(store: Store, sites: list[SiteRecord], kind: str, name: str, found
 
 
 def _not_found(kind: str, name: str, cure: str) -> CrawlError:
-    return CrawlError(Outcome.BAD_ARGUMENT, f"The store has no {kind} {name!r}: {cure}.")
+    return BadArgument(f"The store has no {kind} {name!r}: {cure}.")

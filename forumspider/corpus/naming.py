@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument, CrawlError
 from forumspider.store.protocols import CrawlState
 from forumspider.store.records import BoardRecord, SiteRecord
 from forumspider.store.rows import author_key
@@ -57,7 +57,7 @@ def unknown(problem: str, choices: Iterable[str]) -> CrawlError:
     names = list(dict.fromkeys(choices))
     more = " (`forumspider status` lists them all)" if len(names) > _NAMES_SHOWN else ""
     cure = f"choose from {', '.join(names[:_NAMES_SHOWN])}{more}" if names else "crawl it first"
-    return CrawlError(Outcome.BAD_ARGUMENT, f"{problem}: {cure}.")
+    return BadArgument(f"{problem}: {cure}.")
 
 
 def _within(page: str, root: str) -> bool:

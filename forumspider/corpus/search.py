@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from forumspider.corpus.posts import PlacedPost, place
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 from forumspider.store.feed import FeedRecord
 from forumspider.store.protocols import Store
 from forumspider.store.queries import Progress, Selection, Term
@@ -41,9 +41,9 @@ def parse_query(query: str) -> list[Term]:
     parts = (Term(tuple(words(part[0])), part[0].endswith("*")) for part in _PART.finditer(query))
     terms = list(dict.fromkeys(term for term in parts if term.words))
     if not terms:
-        raise CrawlError(Outcome.BAD_ARGUMENT, "There is nothing to search for: give some words.")
+        raise BadArgument("There is nothing to search for: give some words.")
     if sum(len(term.words) for term in terms) > _MOST_WORDS:
-        raise CrawlError(Outcome.BAD_ARGUMENT, f"A search takes {_MOST_WORDS} words: give fewer.")
+        raise BadArgument(f"A search takes {_MOST_WORDS} words: give fewer.")
     return terms
 
 
@@ -56,7 +56,7 @@ def search(
 ) -> tuple[list[Hit], int]:
     """The best hits, and how many matches were ranked."""
     if limit < 1:
-        raise CrawlError(Outcome.BAD_ARGUMENT, "The limit is too low: give 1 or more.")
+        raise BadArgument("The limit is too low: give 1 or more.")
     terms = parse_query(query)
     matches = store.queries.search(terms, selection, limit, progress)
     posts = place(store, ((site_id, post) for site_id, post, _ in matches.best))

@@ -10,7 +10,7 @@ import msgspec
 from msgspec import inspect
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument, CrawlError
 from forumspider.pages.profile import Profile
 from forumspider.urls import resolve
 
@@ -22,7 +22,7 @@ _WORDS = ("name", "root", "session_parameters", "signatures", "not_rows", "dates
 
 
 def fault(predicate: str) -> CrawlError:
-    return CrawlError(Outcome.BAD_ARGUMENT, f"The profile {predicate}.")
+    return BadArgument(f"The profile {predicate}.")
 
 
 def checked(value: Json) -> dict[str, Json]:

@@ -12,7 +12,7 @@ from forumspider.deploying.egg import Egg, build_egg
 from forumspider.deploying.node import NodeError
 from forumspider.deploying.rollout import Rollout, WorkerDied
 from forumspider.deploying.targets import Target, read_targets
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument, CrawlError, Outcome
 
 Tell = Callable[[str, str], None]
 """Takes a target's name, and what happened there."""
@@ -21,7 +21,7 @@ Tell = Callable[[str, str], None]
 def deploy(names: Sequence[str], trial: float, tell: Tell) -> None:
     if not (config := closest_scrapy_cfg()):
         message = "There is no scrapy.cfg here: run deploy in a checkout of forumspider."
-        raise CrawlError(Outcome.BAD_ARGUMENT, message)
+        raise BadArgument(message)
     targets, checkout = read_targets(names), Path(config).parent
     try:
         with FileLock(checkout / ".deploy.lock", blocking=False), TemporaryDirectory() as folder:
@@ -31,7 +31,7 @@ def deploy(names: Sequence[str], trial: float, tell: Tell) -> None:
         raise CrawlError(Outcome.PARTIAL, message) from None
     except PermissionError:
         message = f"The egg is built in {checkout}, which cannot be written: check its owner."
-        raise CrawlError(Outcome.BAD_ARGUMENT, message) from None
+        raise BadArgument(message) from None
     if failed:
         message = f"Not in order: {', '.join(failed)}. The lines above give each cause."
         raise CrawlError(Outcome.PARTIAL, message)

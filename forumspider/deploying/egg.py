@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from zipfile import ZipFile
 
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 from forumspider.visits.ids import digest
 
 
@@ -20,12 +20,12 @@ class Egg:
 def build_egg(checkout: Path, folder: Path) -> Egg:
     if not (checkout / "setup.py").exists():
         message = f"{checkout} has no setup.py: run deploy in a checkout of forumspider."
-        raise CrawlError(Outcome.BAD_ARGUMENT, message)
+        raise BadArgument(message)
     path = folder / "project.egg"
     command = [sys.executable, "-m", "scrapyd_client.deploy", "--build-egg", str(path)]
     if subprocess.run(command, cwd=checkout, capture_output=True).returncode:
         message = "The egg cannot be built: `scrapyd-deploy -d --build-egg x.egg` shows why."
-        raise CrawlError(Outcome.BAD_ARGUMENT, message)
+        raise BadArgument(message)
     with ZipFile(path) as egg:
         # Bytecode holds the time of the build, and SOURCES.txt whatever lies in the checkout.
         files = [

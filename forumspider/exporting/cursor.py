@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from forumspider.exporting.output import replacing
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 from forumspider.store.changes import START
 
 
@@ -14,7 +14,7 @@ def load_cursor(path: Path) -> str:
         return START
     except (OSError, UnicodeError) as error:
         problem = f"The cursor file {path} cannot be read ({error}): name another."
-        raise CrawlError(Outcome.BAD_ARGUMENT, problem) from error
+        raise BadArgument(problem) from error
 
 
 def save_cursor(path: Path, cursor: str) -> None:

@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from forumspider.corpus.posts import PlacedPost
 from forumspider.extras import require
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 from forumspider.store.feed import FeedRecord
 
 
@@ -66,8 +66,7 @@ def choose_format(path: Path | None, name: str | None) -> Format:
         name = path.name.lower().removesuffix(".gz").rpartition(".")[2] if path else "jsonl"
     if chosen := FORMATS.get(_ALIASES.get(name.lower(), name.lower())):
         return chosen
-    raise CrawlError(
-        Outcome.BAD_ARGUMENT,
+    raise BadArgument(
         f"There is no format {name!r}: give one of {', '.join(FORMATS)}, html, "
-        "as the file's extension or with --format.",
+        "as the file's extension or with --format."
     )

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 
 _BUFFER = 2**20
 
@@ -44,7 +44,7 @@ def explained(place: str) -> Iterator[None]:
         raise
     except OSError as error:
         problem = f"{place} cannot be written ({error.strerror or error}): choose another place."
-        raise CrawlError(Outcome.BAD_ARGUMENT, problem) from error
+        raise BadArgument(problem) from error
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument, CrawlError
 from forumspider.fetching.guest import split_password
 from forumspider.visits.ids import site_key
 
@@ -38,11 +38,11 @@ def listed_sites(
     from forumspider.fleet.sites_file import read_sites
 
     if "site" in given:
-        raise CrawlError(Outcome.BAD_ARGUMENT, "Give either site or sites, not both.")
+        raise BadArgument("Give either site or sites, not both.")
     name = given["sites"].strip()
     if not name or "://" in name:
         message = "sites= takes a file with one forum a line; for one address, give site=URL."
-        raise CrawlError(Outcome.BAD_ARGUMENT, message)
+        raise BadArgument(message)
     common = {one: value for one, value in given.items() if one != "sites"}
     check({**common, "site": _STAND_IN})
     path = Path(name).expanduser()

@@ -11,7 +11,7 @@ from unicodedata import normalize
 
 from w3lib.encoding import html_to_unicode
 
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 from forumspider.fleet.cells import plain_value
 
 MAX_BYTES = 32 * 1024 * 1024
@@ -48,9 +48,9 @@ def read_sites(path: Path, names: Collection[str]) -> SitesFile:
             raise ValueError(f"it is over {MAX_BYTES >> 20} MiB; split it")
         found = _parse(html_to_unicode(None, data)[1].translate(_INVISIBLE), names)
     except OSError as error:
-        raise CrawlError(Outcome.BAD_ARGUMENT, f"Cannot read {path}: {error.strerror}.") from None
+        raise BadArgument(f"Cannot read {path}: {error.strerror}.") from None
     except (ValueError, csv.Error) as error:
-        raise CrawlError(Outcome.BAD_ARGUMENT, f"Cannot use {path}: {error}.") from None
+        raise BadArgument(f"Cannot use {path}: {error}.") from None
     return found
 
 

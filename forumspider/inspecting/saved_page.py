@@ -5,7 +5,7 @@ from pathlib import Path
 
 from w3lib.encoding import html_to_unicode
 
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument, CrawlError
 from forumspider.pages.document import Document
 from forumspider.pages.nesting import excess
 from forumspider.urls import resolve
@@ -27,9 +27,7 @@ def read_saved(path: Path, url: str | None, max_size: int) -> Document:
     if limit := excess(text):
         raise _refusal(path, f"is refused: {limit}")
     if url and not resolve(url, url):
-        raise CrawlError(
-            Outcome.BAD_ARGUMENT, f"--url {url} is no web address; begin with https://."
-        )
+        raise BadArgument(f"--url {url} is no web address; begin with https://.")
     return Document(url or _address(Document(_NOWHERE, text)), text)
 
 
@@ -44,4 +42,4 @@ def _address(page: Document) -> str:
 
 
 def _refusal(path: Path, predicate: str) -> CrawlError:
-    return CrawlError(Outcome.BAD_ARGUMENT, f"The file {path} {predicate}.")
+    return BadArgument(f"The file {path} {predicate}.")

@@ -5,7 +5,7 @@ from math import isfinite
 from msgspec import json
 
 from forumspider.console.text import counted, duration
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 from forumspider.scheduling.polls import Policy
 from forumspider.scheduling.units import DAY, HOUR
 from forumspider.simulation.replay import replay
@@ -29,16 +29,12 @@ class Comparison:
 
     def _check(self) -> None:
         if not isfinite(self.budget) or self.budget < SMALLEST_BUDGET:
-            raise CrawlError(
-                Outcome.BAD_ARGUMENT,
-                f"--budget must be {SMALLEST_BUDGET} requests an hour or more.",
-            )
+            raise BadArgument(f"--budget must be {SMALLEST_BUDGET} requests an hour or more.")
         span = self.trace.end - self.trace.start
         if span > LONGEST_SPAN or self.budget * span / HOUR > MOST_REQUESTS:
-            raise CrawlError(
-                Outcome.BAD_ARGUMENT,
+            raise BadArgument(
                 f"{duration(span)} at {self.budget:g} requests an hour is past the limit of 50 "
-                f"years or {MOST_REQUESTS:,} requests: lower --budget, or look for a stray date.",
+                f"years or {MOST_REQUESTS:,} requests: lower --budget, or look for a stray date."
             )
 
     def as_json(self) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from forumspider.extras import require
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 from forumspider.scheduling.polls import Policy
 from forumspider.scheduling.units import MINUTE
 
@@ -15,9 +15,8 @@ FORMATS = (".png", ".svg", ".pdf")
 def check_plot(path: Path) -> None:
     """So that a long simulation is not run in vain."""
     if path.suffix.lower() not in FORMATS or not path.parent.is_dir():
-        raise CrawlError(
-            Outcome.BAD_ARGUMENT,
-            f"Cannot plot to {path}: name a {', '.join(FORMATS)} file in a folder that exists.",
+        raise BadArgument(
+            f"Cannot plot to {path}: name a {', '.join(FORMATS)} file in a folder that exists."
         )
     require("matplotlib", "Plotting")
 
@@ -43,4 +42,4 @@ def plot_delays(delays: Mapping[Policy, Sequence[float]], path: Path) -> None:
     try:
         figure.savefig(path, dpi=150)
     except OSError as error:
-        raise CrawlError(Outcome.BAD_ARGUMENT, f"Cannot write {path}: {error.strerror}.") from None
+        raise BadArgument(f"Cannot write {path}: {error.strerror}.") from None

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 from forumspider.simulation.first_pages import Sample, samples
 from forumspider.simulation.tables import score_table
 from forumspider.simulation.trace_file import read_trace
@@ -19,9 +19,7 @@ def retrain(found: Sequence[Sample], output: Path) -> str:
     try:
         output.write_bytes(model.dump())
     except OSError as error:
-        raise CrawlError(
-            Outcome.BAD_ARGUMENT, f"Cannot write {output}: {error.strerror}."
-        ) from None
+        raise BadArgument(f"Cannot write {output}: {error.strerror}.") from None
     chosen = ", ".join(f"{method} for {kind} pages" for kind, method in model.methods.items())
     return (
         "Delay and requests beyond those of the true rate, on boards left out of training:\n\n"

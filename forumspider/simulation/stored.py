@@ -1,7 +1,7 @@
 """A stored forum's history as a trace."""
 
 from forumspider.corpus.naming import find_site, site_name
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 from forumspider.scheduling.units import HOUR
 from forumspider.simulation.trace import Posting, Trace
 from forumspider.store.protocols import Store
@@ -24,8 +24,7 @@ def site_trace(store: Store, address: str) -> Trace:
     site = find_site(store, address)
     trace = stored_trace(store, site.id)
     if not trace.posts:
-        raise CrawlError(
-            Outcome.BAD_ARGUMENT,
-            f"No stored post of {site_name(site)} has a time of day: there is nothing to replay.",
+        raise BadArgument(
+            f"No stored post of {site_name(site)} has a time of day: there is nothing to replay."
         )
     return trace

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, TextIO
 from unicodedata import normalize
 
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 from forumspider.simulation.trace import Posting, Trace
 from forumspider.simulation.trace_times import read_times
 
@@ -30,9 +30,9 @@ def read_trace(path: Path) -> Trace:
             raise ValueError("it has a header but no posts")
         times = read_times([(line, time) for line, _, _, time in rows])
     except OSError as error:
-        raise CrawlError(Outcome.BAD_ARGUMENT, f"Cannot read {path}: {error.strerror}.") from None
+        raise BadArgument(f"Cannot read {path}: {error.strerror}.") from None
     except (ValueError, csv.Error) as error:
-        raise CrawlError(Outcome.BAD_ARGUMENT, f"Cannot use {path}: {error}.") from None
+        raise BadArgument(f"Cannot use {path}: {error}.") from None
     return Trace(Posting(at, row[1], row[2]) for at, row in zip(times, rows, strict=True))
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple, get_args
 from msgspec.structs import replace
 
 from forumspider.extras import require
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 from forumspider.scheduling.cold_start import Classifier, ColdStart, FirstPage, Kind, Method
 from forumspider.scheduling.units import DAY
 from forumspider.simulation.first_pages import OUTLOOK, Sample
@@ -53,10 +53,9 @@ def _folds(samples: Sequence[Sample]) -> dict[str, set[tuple[str, str]]]:
     """Whole forums are left out in turn or, where there is only one, its boards."""
     boards = sorted({(sample.forum, sample.board) for sample in samples})
     if len(boards) < 2:
-        raise CrawlError(
-            Outcome.BAD_ARGUMENT,
+        raise BadArgument(
             "Training needs two boards or more with at least three weeks of dated posts: "
-            "crawl more first.",
+            "crawl more first."
         )
     forums = defaultdict(set)
     for board in boards:

@@ -9,7 +9,7 @@ from pathlib import Path
 from threading import Thread
 
 from forumspider.extras import install_command
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 from forumspider.topics.judging import Embed
 
 logger = logging.getLogger(__name__)
@@ -54,10 +54,9 @@ class SentenceModel:
         except Exception as error:
             self._loading = None
             cause = str(error).strip().partition("\n")[0].partition(". ")[0]
-            raise CrawlError(
-                Outcome.BAD_ARGUMENT,
+            raise BadArgument(
                 f"The topic model {self.name} cannot be loaded ({cause}); try again, or give"
-                " -s FORUM_TOPIC_MODEL= a folder that holds it, or nothing to match words alone.",
+                " -s FORUM_TOPIC_MODEL= a folder that holds it, or nothing to match words alone."
             ) from error
 
     def _load(self, loading: Future[Embed]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from forumspider.arguments import for_visit
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 from forumspider.fleet.listed_sites import ListedSite, listed_sites
 from forumspider.visits import options
 from forumspider.watching import wishes
@@ -31,7 +31,7 @@ class WatchRequest:
         given = {name: str(value) for name, value in arguments.items()}
         for name in given.keys() - NAMES:
             hint = options.suggestion(name, NAMES) or f"; the arguments are {', '.join(NAMES)}."
-            raise CrawlError(Outcome.BAD_ARGUMENT, f"There is no argument {name!r}{hint}")
+            raise BadArgument(f"There is no argument {name!r}{hint}")
         total = parse_budget("total_budget", given.pop("total_budget", ""))
         Wishes.parse(given)
         if "sites" in given:
@@ -52,7 +52,7 @@ def _checked(given: Mapping[str, str]) -> dict[str, str]:
 def _listed(given: Mapping[str, str]) -> list[ListedSite]:
     sites = listed_sites(given, (*options.NAMES, *wishes.NAMES), _checked)
     if all(site.fault for site in sites):
-        raise CrawlError(Outcome.BAD_ARGUMENT, sites[0].fault)
+        raise BadArgument(sites[0].fault)
     for site in sites:
         if site.fault:
             logger.warning("%s", site.fault)

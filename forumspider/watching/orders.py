@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from forumspider.corpus.naming import bare, find_site
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 from forumspider.fetching.guest import split_password
 from forumspider.fleet.roster import Leave, Roster
 from forumspider.store.protocols import Store
@@ -20,7 +20,7 @@ def requested_sites(
 ) -> tuple[list[dict[str, str]], int]:
     """The arguments of each address and of each file's lines, and how many lines are faulty."""
     if "total_budget" in given:
-        raise CrawlError(Outcome.BAD_ARGUMENT, "total_budget is a worker's: give it to watch.")
+        raise BadArgument("total_budget is a worker's: give it to watch.")
     requests = [
         WatchRequest.parse({**given, "sites" if _is_file(name) else "site": name}) for name in names
     ]
@@ -30,7 +30,7 @@ def requested_sites(
         if login:
             cure = "give it to `crawl watch -a site=` itself"
             message = f"{address} comes with a password, which the store does not keep: {cure}."
-            raise CrawlError(Outcome.BAD_ARGUMENT, message)
+            raise BadArgument(message)
     return sites, sum(request.faults for request in requests)
 
 
@@ -61,7 +61,7 @@ def set_leave(store: Store, names: Sequence[str], leave: Leave | None) -> list[s
         for site in found:
             if site[0] not in enrolments and store.site(site[0]) is None:
                 message = f"{site[0]} was never read: `forumspider sites add` brings it back."
-                raise CrawlError(Outcome.BAD_ARGUMENT, message)
+                raise BadArgument(message)
     if leave == "dropped":
         roster.withdraw(keys)
     roster.set_leave([site[0] for site in found] if leave else keys, leave)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 from forumspider.scheduling.units import DAY, HOUR, MINUTE
 from forumspider.visits.boards import BoardTree
 
@@ -51,7 +51,7 @@ def parse_budget(name: str, value: str) -> float | None:
         return None
     budget = _number(value)
     if not SMALLEST_BUDGET <= budget < math.inf:
-        raise _bad(f"{name}={value!r} is no budget; give requests an hour, such as 60.")
+        raise BadArgument(f"{name}={value!r} is no budget; give requests an hour, such as 60.")
     return budget
 
 
@@ -59,7 +59,7 @@ def _priorities(value: str) -> dict[str, float]:
     pairs = {_folded(name): _number(number) for name, number in _PRIORITY.findall(value)}
     least, most = PRIORITIES
     if _PRIORITY.sub("", value) or not all(least <= one <= most for one in pairs.values()):
-        raise _bad(
+        raise BadArgument(
             f"priority={value!r} is not understood; give boards with numbers from {least} to "
             f"{most}, as in priority='Support=3,Off topic=0.5'."
         )
@@ -71,7 +71,7 @@ def parse_span(name: str, value: str) -> float | None:
         return None
     match = _SPAN.fullmatch(value)
     if not match or not float(match[1]):
-        raise _bad(f"{name}={value!r} is no span of time; give one such as 90m, 6h or 2d.")
+        raise BadArgument(f"{name}={value!r} is no span of time; give one such as 90m, 6h or 2d.")
     return float(match[1]) * _UNITS[match[2][0].lower()]
 
 
@@ -84,7 +84,3 @@ def _number(text: str) -> float:
 
 def _folded(name: str) -> str:
     return " ".join(name.casefold().split())
-
-
-def _bad(message: str) -> CrawlError:
-    return CrawlError(Outcome.BAD_ARGUMENT, message)

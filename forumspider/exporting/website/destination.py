@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from forumspider.exporting.output import explained
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 
 INDEX = "index.html"
 _PAGES = "pages"
@@ -59,9 +59,8 @@ class Destination:
         ours = {INDEX, _PAGES}
         names = {child.name for child in self.path.iterdir() if not child.name.startswith(".")}
         if names and names != ours:
-            raise CrawlError(
-                Outcome.BAD_ARGUMENT,
-                f"{self.path} holds other things: name a new folder, or a file such as forum.html.",
+            raise BadArgument(
+                f"{self.path} holds other things: name a new folder, or a file such as forum.html."
             )
 
     def _set_aside(self, home: Path) -> None:
