@@ -56,7 +56,7 @@ def set_up(*, dev: bool) -> None:
 
 def pip() -> list[str | Path]:
     """Debian's Python comes without ensurepip; there the system's pip installs into the venv."""
-    for module in (["pip", "--version"], ["ensurepip"]):
+    for module in (["pip", "--version"], ["ensurepip", "--default-pip"]):
         if subprocess.run([PYTHON, "-m", *module], capture_output=True).returncode == 0:
             return [PYTHON, "-m", "pip"]
     return [sys.executable, "-m", "pip", "--python", PYTHON]

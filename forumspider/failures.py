@@ -2,9 +2,12 @@
 
 from enum import IntEnum
 
+CRASHED = 1
+"""The exit code for a fault in forumspider itself."""
+
 
 class Outcome(IntEnum):
-    """How a crawl ended. The value is the process's exit code; 1 is left to crashes."""
+    """How a crawl ended. The value is the process's exit code."""
 
     COMPLETE = 0
     BAD_ARGUMENT = 2

@@ -2,7 +2,6 @@
 
 from argparse import ArgumentParser, Namespace
 
-from forumspider.failures import BadArgument
 from forumspider.store.protocols import CrawlState
 from forumspider.store.queries import Selection
 
@@ -22,10 +21,3 @@ def selection(state: CrawlState, opts: Namespace) -> Selection:
 
     names = ("site", "board", "author", "since", "until", "deleted")
     return select(state, **{name: getattr(opts, name) for name in names})
-
-
-def refuse_unknown_options(args: list[str]) -> None:
-    """Scrapy hands a mistyped option on as if it were an argument."""
-    for word in args:
-        if word.startswith("--") and word != "--":
-            raise BadArgument(f"There is no option {word}: -h lists them.")

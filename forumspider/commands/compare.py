@@ -5,8 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, cast
 
-from forumspider.commands._base import PlainCommand
-from forumspider.commands._filters import refuse_unknown_options
+from forumspider.commands._scrapy import CommandOnScrapy
 from forumspider.commands._site_arguments import add_site_arguments, site_arguments
 from forumspider.failures import BadArgument, CrawlError, Outcome
 
@@ -16,14 +15,11 @@ if TYPE_CHECKING:
 BUDGET = 1000
 
 
-class Command(PlainCommand):
+class Command(CommandOnScrapy):
     requires_crawler_process = True
 
     def syntax(self) -> str:
         return "URL [options]"
-
-    def short_desc(self) -> str:
-        return "Compare board crawling with the breadth-first crawl, plain and filtered"
 
     def add_options(self, parser: ArgumentParser) -> None:
         super().add_options(parser)
@@ -52,7 +48,6 @@ class Command(PlainCommand):
         from forumspider.console.text import printable
         from forumspider.exporting.output import replacing
 
-        refuse_unknown_options(args)
         if len(args) != 1:
             raise BadArgument(
                 "Name one forum, as in: forumspider compare https://forum.example.org/."
@@ -71,7 +66,6 @@ class Command(PlainCommand):
             self.exitcode = int(Outcome.PARTIAL)
 
     def _budget(self, opts: Namespace) -> int:
-        assert self.settings is not None
         budget: int | None = opts.budget
         if budget is None:
             budget = self.settings.getint("CLOSESPIDER_PAGECOUNT") or BUDGET

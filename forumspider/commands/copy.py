@@ -11,9 +11,6 @@ class Command(PlainCommand):
     def syntax(self) -> str:
         return "[SOURCE] TARGET"
 
-    def short_desc(self) -> str:
-        return "Copy one store into another, such as SQLite into MongoDB"
-
     def long_desc(self) -> str:
         return "Copy one store into another. Both are written as FORUM_STORE, the default source."
 

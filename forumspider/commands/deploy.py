@@ -1,7 +1,6 @@
 from argparse import ArgumentParser, Namespace
 
 from forumspider.commands._base import PlainCommand
-from forumspider.commands._filters import refuse_unknown_options
 from forumspider.console.text import printable, redact
 from forumspider.extras import require
 
@@ -9,9 +8,6 @@ from forumspider.extras import require
 class Command(PlainCommand):
     def syntax(self) -> str:
         return "[TARGET...] [options]"
-
-    def short_desc(self) -> str:
-        return "Send this code to the scrapyd nodes, and keep their workers running"
 
     def add_options(self, parser: ArgumentParser) -> None:
         super().add_options(parser)
@@ -24,7 +20,6 @@ class Command(PlainCommand):
         )
 
     def execute(self, args: list[str], opts: Namespace) -> None:
-        refuse_unknown_options(args)
         require("scrapyd_client", "deploy", "scrapyd-client")
         require("filelock", "deploy")
         from forumspider.deploying.deployment import deploy

@@ -20,9 +20,6 @@ class Command(PlainCommand):
     def syntax(self) -> str:
         return "[-o FILE] [options]"
 
-    def short_desc(self) -> str:
-        return "Write the stored posts as JSON Lines, CSV, Parquet, mbox or web pages"
-
     def add_options(self, parser: ArgumentParser) -> None:
         super().add_options(parser)
         add = parser.add_argument
@@ -63,7 +60,6 @@ class Command(PlainCommand):
             print(cursor, file=sys.stdout if path else sys.stderr)
 
     def _secret(self, store: Store) -> str:
-        assert self.settings is not None
         given = self.settings.get("FORUM_PSEUDONYM_KEY") or os.environ.get("FORUM_PSEUDONYM_KEY")
         return str(given or store.queries.secret(token_hex(32)))
 

@@ -2,7 +2,6 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from forumspider.commands._base import PlainCommand
-from forumspider.commands._filters import refuse_unknown_options
 from forumspider.console.text import counted, printable
 from forumspider.failures import BadArgument
 from forumspider.store.protocols import Store
@@ -13,9 +12,6 @@ _KINDS = ("site", "thread", "post", "author")
 class Command(PlainCommand):
     def syntax(self) -> str:
         return "site ADDRESS | thread ADDRESS | post ADDRESS | author NAME [options]"
-
-    def short_desc(self) -> str:
-        return "Remove a site, thread, post or author for good, from later crawls too"
 
     def add_options(self, parser: ArgumentParser) -> None:
         super().add_options(parser)
@@ -28,7 +24,6 @@ class Command(PlainCommand):
     def execute(self, args: list[str], opts: Namespace) -> None:
         from forumspider.corpus.forgetting import allow_site, forgotten_site_scopes
 
-        refuse_unknown_options(args)
         if len(args) != 2 or args[0] not in _KINDS or not args[1].strip():
             raise BadArgument("Say what to forget: site, thread, post or author, and then which.")
         kind, name = args[0], args[1].strip()

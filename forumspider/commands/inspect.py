@@ -4,27 +4,23 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from forumspider.commands._base import PlainCommand
+from forumspider.commands._scrapy import CommandOnScrapy
 from forumspider.commands._site_arguments import add_site_arguments, site_arguments
-from forumspider.failures import BadArgument, CrawlError
+from forumspider.failures import CRASHED, BadArgument, CrawlError
 
 if TYPE_CHECKING:
     from forumspider.engines.reading import Reading
     from forumspider.pages.document import Document, Fetch
     from forumspider.store.records import SiteRecord
 
-CRASHED = 1
 _FILE_ENDINGS = (".html", ".htm", ".xhtml")
 
 
-class Command(PlainCommand):
+class Command(CommandOnScrapy):
     requires_crawler_process = True
 
     def syntax(self) -> str:
         return "URL-or-file [options]"
-
-    def short_desc(self) -> str:
-        return "Show what the crawler sees on a page and why, and print the site's profile"
 
     def add_options(self, parser: ArgumentParser) -> None:
         super().add_options(parser)
@@ -34,13 +30,6 @@ class Command(PlainCommand):
         add("--alone", action="store_true", help="fetch no other page of the site")
         add("--all", action="store_true", help="list every row, and every post in full")
         add("-o", "--output", metavar="FILE", help="write the profile alone to a new file too")
-
-    def process_options(self, args: list[str], opts: Namespace) -> None:
-        # Scrapy's own --profile would write its timings over the user's file.
-        if opts.profile:
-            opts.given.append(f"profile={opts.profile}")
-            opts.profile = None
-        super().process_options(args, opts)
 
     def execute(self, args: list[str], opts: Namespace) -> None:
         from forumspider.inspecting.report import report
@@ -67,7 +56,6 @@ class Command(PlainCommand):
         from forumspider.inspecting.saved_page import read_saved
         from forumspider.inspecting.site import page_reading, stored_reading
 
-        assert self.settings is not None
         document = read_saved(path, opts.url, self.settings.getint("DOWNLOAD_MAXSIZE"))
         given = _checked(given, document.url)
         stored = stored_reading(document, given, self._stored(document.url))

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from forumspider.commands._base import PlainCommand
-from forumspider.commands._filters import refuse_unknown_options
+from forumspider.commands._scrapy import CommandOnScrapy
 from forumspider.commands._site_arguments import add_site_arguments, site_arguments
 from forumspider.console.text import counted, printable
 from forumspider.failures import BadArgument, Outcome
@@ -15,12 +14,9 @@ if TYPE_CHECKING:
     from forumspider.archiving.reparsing import Reparsed
 
 
-class Command(PlainCommand):
+class Command(CommandOnScrapy):
     def syntax(self) -> str:
         return "[SITE | FOLDER] [-a profile=FILE] [options]"
-
-    def short_desc(self) -> str:
-        return "Rebuild the posts from an archive's WARC files, with no network"
 
     def add_options(self, parser: ArgumentParser) -> None:
         super().add_options(parser)
@@ -28,19 +24,10 @@ class Command(PlainCommand):
         parser.add_argument("--site", metavar="ADDRESS", help="only this site")
         parser.add_argument("--archive", metavar="DIR", help="default: where the crawl put it")
 
-    def process_options(self, args: list[str], opts: Namespace) -> None:
-        super().process_options(args, opts)
-        # Scrapy would overwrite that file with timings.
-        if opts.profile:
-            opts.given.append(f"profile={opts.profile}")
-            opts.profile = None
-
     def execute(self, args: list[str], opts: Namespace) -> None:
         from forumspider.archiving.reparsing import reparse
         from forumspider.arguments import for_visit
 
-        assert self.settings is not None
-        refuse_unknown_options(args)
         site, folder, given = _request(args, opts)
         arguments = for_visit({**given, "site": "archive"})
         archives = _in_folder(folder) if folder else []
@@ -64,12 +51,11 @@ def _request(args: list[str], opts: Namespace) -> tuple[str | None, Path | None,
     """The site, the folder and the arguments. The first two may be given as a crawl's were."""
     named = {"site": opts.site, "archive": opts.archive}
     others = []
-    for pair in opts.given:
-        name, _, value = pair.partition("=")
+    for name, value in opts.given:
         if name in named:
             named[name] = value
         else:
-            others.append(pair)
+            others.append((name, value))
     for word in args:
         name = "archive" if Path(word).expanduser().exists() else "site"
         if named[name]:

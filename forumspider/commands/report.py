@@ -3,16 +3,13 @@ from datetime import datetime
 from pathlib import Path
 
 from forumspider.commands._base import PlainCommand, complain
-from forumspider.commands._filters import add_filters, refuse_unknown_options, selection
+from forumspider.commands._filters import add_filters, selection
 from forumspider.failures import BadArgument
 
 
 class Command(PlainCommand):
     def syntax(self) -> str:
         return "[SITE...] [-o FILE] [options]"
-
-    def short_desc(self) -> str:
-        return "Write one web page on a forum's activity, completeness and crawl cost"
 
     def add_options(self, parser: ArgumentParser) -> None:
         super().add_options(parser)
@@ -30,7 +27,6 @@ class Command(PlainCommand):
         from forumspider.exporting.output import replacing, standard_output
         from forumspider.overview.report import report
 
-        refuse_unknown_options(args)
         path = Path(opts.output).expanduser()
         if opts.output != "-" and path.suffix.lower() not in (".html", ".htm"):
             problem = f"-o {opts.output} is no web page: name one such as report.html."

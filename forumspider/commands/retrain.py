@@ -4,16 +4,12 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from forumspider.commands._base import PlainCommand
-from forumspider.commands._filters import refuse_unknown_options
 from forumspider.console.text import printable
 
 
 class Command(PlainCommand):
     def syntax(self) -> str:
         return "[options] [TRACE.csv ...]"
-
-    def short_desc(self) -> str:
-        return "Train watch's first guess at a new board's pace on your own forums"
 
     def add_options(self, parser: ArgumentParser) -> None:
         super().add_options(parser)
@@ -32,7 +28,6 @@ class Command(PlainCommand):
         from forumspider.simulation.retraining import file_samples, retrain
         from forumspider.simulation.stored import stored_trace
 
-        refuse_unknown_options(args)
         if args:
             found = file_samples(map(Path, args))
         else:

@@ -3,7 +3,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from forumspider.commands._base import PlainCommand, complain
-from forumspider.commands._filters import add_filters, refuse_unknown_options, selection
+from forumspider.commands._filters import add_filters, selection
 
 _WORTH_TELLING = 20_000
 
@@ -11,9 +11,6 @@ _WORTH_TELLING = 20_000
 class Command(PlainCommand):
     def syntax(self) -> str:
         return "WORDS [options]"
-
-    def short_desc(self) -> str:
-        return "Find stored posts by their words"
 
     def long_desc(self) -> str:
         return """Find the posts with all the words. '"two words"' is a phrase, 'word*' a prefix."""
@@ -30,7 +27,6 @@ class Command(PlainCommand):
         from forumspider.corpus.search import search
         from forumspider.corpus.search_text import hit_lines, summary
 
-        refuse_unknown_options(args)
         with self.store() as store:
             chosen = selection(store, opts)
             hits, ranked = search(store, " ".join(args), chosen, opts.limit, _show_progress)

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from forumspider.commands._base import PlainCommand
-from forumspider.commands._filters import refuse_unknown_options
 from forumspider.failures import BadArgument
 
 if TYPE_CHECKING:
@@ -15,9 +14,6 @@ if TYPE_CHECKING:
 class Command(PlainCommand):
     def syntax(self) -> str:
         return "[options] TRACE.csv | SITE"
-
-    def short_desc(self) -> str:
-        return "Compare polling policies on a forum's posting history"
 
     def add_options(self, parser: ArgumentParser) -> None:
         super().add_options(parser)
@@ -39,7 +35,6 @@ class Command(PlainCommand):
         from forumspider.simulation.comparison import Comparison
         from forumspider.simulation.plot import check_plot, plot_delays
 
-        refuse_unknown_options(args)
         if len(args) != 1:
             raise BadArgument("Name one trace file, or the address of a site in the store.")
         if opts.plot:

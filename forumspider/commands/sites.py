@@ -3,8 +3,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from forumspider.commands._base import PlainCommand
-from forumspider.commands._filters import refuse_unknown_options
+from forumspider.commands._base import add_pairs
+from forumspider.commands._scrapy import CommandOnScrapy
 from forumspider.console.text import counted, printable
 from forumspider.failures import BadArgument, CrawlError, Outcome
 
@@ -14,39 +14,31 @@ if TYPE_CHECKING:
 _LEAVES: "dict[str, Leave | None]" = {"pause": "paused", "drop": "dropped", "resume": None}
 
 
-class Command(PlainCommand):
+class Command(CommandOnScrapy):
     def syntax(self) -> str:
         return "add FILE|ADDRESS... | pause ADDRESS... | resume ADDRESS... | drop ADDRESS..."
-
-    def short_desc(self) -> str:
-        return "Add forums to the watch, or pause, resume or drop them; their posts stay"
 
     def add_options(self, parser: ArgumentParser) -> None:
         super().add_options(parser)
         words = "with add: an argument of watch, such as timezone or budget"
-        parser.add_argument(
-            "-a", dest="given", action="append", default=[], metavar="NAME=VALUE", help=words
-        )
+        add_pairs(parser, "-a", dest="given", help=words)
 
     def execute(self, args: list[str], opts: Namespace) -> None:
-        refuse_unknown_options(args)
         action, *names = args or [""]
         if not names or action not in ("add", *_LEAVES) or (opts.given and action != "add"):
-            raise BadArgument(f"Say what to do: sites {self.syntax()}")
+            raise BadArgument(f"Say what to do: sites {self.syntax()} (`status` lists them)")
         if action == "add":
-            self._add(names, opts.given)
+            self._add(names, dict(opts.given))
         else:
             self._set_leave(names, _LEAVES[action])
 
-    def _add(self, names: list[str], pairs: list[str]) -> None:
+    def _add(self, names: list[str], given: dict[str, str]) -> None:
         from forumspider.console.log import SafeFormatter
         from forumspider.watching.orders import add_sites, requested_sites
 
-        assert self.settings is not None
         handler = logging.StreamHandler(sys.stderr)
         handler.setFormatter(SafeFormatter(self.settings))
         logging.basicConfig(level=logging.INFO, handlers=[handler])
-        given = {name: value for name, _, value in (pair.partition("=") for pair in pairs)}
         sites, faults = requested_sites(names, given)
         with self.store(create=True) as store:
             add_sites(store, sites)

@@ -2,7 +2,6 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from forumspider.commands._base import PlainCommand
-from forumspider.commands._filters import refuse_unknown_options
 from forumspider.failures import CrawlError, Outcome
 from forumspider.store.protocols import Store
 from forumspider.store.records import SiteRecord
@@ -16,9 +15,6 @@ _SITES_SHOWN_WITH_BOARDS = 5
 class Command(PlainCommand):
     def syntax(self) -> str:
         return "[SITE...] [options]"
-
-    def short_desc(self) -> str:
-        return "Show what is stored, what is still to fetch and what is out of reach"
 
     def add_options(self, parser: ArgumentParser) -> None:
         super().add_options(parser)
@@ -37,8 +33,6 @@ class Command(PlainCommand):
         from forumspider.fleet.identity import this_process
         from forumspider.watching.wishes import parse_span
 
-        refuse_unknown_options(args)
-        assert self.settings is not None
         stale_after = parse_span("--stale", opts.stale.strip() or "?") or 0
         with self.store() as store:
             named = [find_site(store, name) for name in (*args, *opts.site)]

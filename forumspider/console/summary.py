@@ -18,12 +18,12 @@ def log_summary(report: Report, seconds: float) -> None:
     _log_misses("Still owed", report.failed)
     _log_misses("Fewer posts than the forum states", report.short)
     if report.outcome in (Outcome.COMPLETE, Outcome.PARTIAL, None) or report.threads:
+        places = f"{counted(report.threads, 'thread')} and {counted(report.boards, 'board')}"
         logger.info(
-            "%s: %s from %s and %s (%s in %s).",
+            "%s: %s%s (%s in %s).",
             report.address,
             _posts(report),
-            counted(report.threads, "thread"),
-            counted(report.boards, "board"),
+            f" from {places}" if report.threads or report.boards else "",
             counted(report.pages, "page"),
             duration(seconds),
         )

@@ -36,4 +36,4 @@ def duration(seconds: float) -> str:
     for unit, size in (("day", 86400), ("hour", 3600), ("minute", 60)):
         if seconds >= 2 * size:
             return counted(round(seconds / size), unit)
-    return counted(round(seconds), "second")
+    return counted(round(seconds), "second") if seconds >= 1 else "under a second"

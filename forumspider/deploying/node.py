@@ -1,5 +1,6 @@
 """One scrapyd, through scrapyd-client."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +14,7 @@ from forumspider.deploying.targets import Target
 
 TIMEOUTS = (10, 120)
 """Seconds to connect, and for an answer."""
+_VARIABLE = re.compile(r"\$\{?[A-Z_]+\}?")
 
 
 class NodeError(Exception):
@@ -44,6 +46,10 @@ class Node(ScrapydClient):  # type: ignore[misc]
     def __init__(self, target: Target) -> None:
         super().__init__(target.url, target.username, target.password)
         self.project = target.project
+        self._login_cure = "check username and password in scrapy.cfg"
+        # A variable that is not set stays as it was written.
+        if _VARIABLE.fullmatch(target.password):
+            self._login_cure = "set the environment variable that scrapy.cfg gives as its password"
 
     def eggs(self) -> list[str]:
         """Their versions, the latest last."""
@@ -78,7 +84,7 @@ class Node(ScrapydClient):  # type: ignore[misc]
         try:
             response = requests.request(method, url, auth=self.auth, timeout=TIMEOUTS, **parts)
             if response.status_code in (401, 403):
-                raise NodeError("It refuses this login: check username and password in scrapy.cfg.")
+                raise NodeError(f"It refuses this login: {self._login_cure}.")
             return _process_response(response)
         except requests.RequestException:
             raise NodeError(f"{self.url} cannot be reached: check that scrapyd runs.") from None

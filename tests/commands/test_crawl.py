@@ -53,6 +53,7 @@ def test_a_crawl_from_any_folder_says_where_it_stored_what(crawler, server):
         ([], "board_forum"),
         (["bored_forum"], "board_forum"),
         (["board_forum"], "site"),
+        (["http://127.0.0.1/f"], "board_forum -a site=http://127.0.0.1/f"),
         (["board_forum", "127.0.0.1"], "-a site="),
         (["board_forum", "-a", "site=127.0.0.1", "-a", "snice=2020"], "snice"),
         (["board_forum", "-a", "site=127.0.0.1", "-s", "DOWNLOAD_DELAY=0,5"], "give a number"),

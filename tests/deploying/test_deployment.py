@@ -98,6 +98,8 @@ def test_missing_workers_are_started_and_outdated_ones_replaced_one_by_one(tmp_p
 
         configure(checkout, node.section(password="wrong"))
         assert "refuses this login" in deploy(crawler).stdout
+        configure(checkout, node.section(password="$NEVER_SET"))
+        assert "environment variable" in deploy(crawler).stdout
         assert LOGIN[1] not in node.logs()
 
 
