@@ -12,26 +12,30 @@ class Echoes:
         self.run = 0
         """How many pages in a row have said the same as the one before."""
         self._url = self._source = ""
-        self._shape: tuple[str, int] | None = None
+        self._title: str | None = None
 
     def hear(self, url: str, document: Document) -> None:
-        shape = _shape(document)
+        title = _title(document)
         if url != self._url:
-            same = shape is not None and shape == self._shape and self.matches(document.text)
+            same = title is not None and title == self._title and self._is_echo(document.text)
             self.run = self.run + 1 if same else 0
-        self._url, self._source, self._shape = url, document.text, shape
+        self._url, self._source, self._title = url, document.text, title
+
+    def _is_echo(self, source: str) -> bool:
+        # Quick to count, and seldom alike for two real pages.
+        return source.count("<") == self._source.count("<") and self.matches(source)
 
     def matches(self, source: str) -> bool:
         """Whether a page says what the last one said, apart from times and ids."""
         return _words(source) == _words(self._source)
 
 
-def _shape(document: Document) -> tuple[str, int] | None:
-    """Quick to take, and seldom alike for two real pages. JSON has none."""
+def _title(document: Document) -> str | None:
+    """JSON has none."""
     if not document.text[:100].lstrip().startswith("<"):
         return None
     title = document.tree.head and document.tree.head.css_first("title")
-    return (title.text() if title else "", document.text.count("<"))
+    return title.text() if title else ""
 
 
 def _words(source: str) -> list[str]:

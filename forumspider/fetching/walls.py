@@ -47,10 +47,11 @@ class Wall:
 
 def find_wall(document: Document) -> Wall | None:
     """Every page passes through here, so the cheap tests come first."""
-    links = document.text.count("<a ")
-    if links > MAX_LINKS or document.text[:100].lstrip()[:1] in ("{", "["):
+    if document.text[:100].lstrip()[:1] in ("{", "["):
         return None
     tree = document.tree
+    if (links := len(tree.tags("a"))) > MAX_LINKS:
+        return None
     if links <= MAX_CHALLENGE_LINKS and _is_challenge(document):
         text = _spoken_text(document)
         return None if text is None else Wall(Kind.CHALLENGE, True, text)

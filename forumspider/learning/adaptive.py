@@ -1,5 +1,6 @@
 """A reader that checks each page against its profile, and learns again where that stops fitting."""
 
+from weakref import ref
 from zlib import crc32
 
 import msgspec
@@ -26,6 +27,7 @@ class AdaptiveReader:
 
     def _adopt(self, profile: Profile) -> None:
         self.profile = profile
+        self._last_list: tuple[ref[Document], Page] | None = None
         self.saved = msgspec.json.encode(profile).decode()
         self._reader = ProfileReader(profile, self._timezone)
         self.thread_key = self._reader.identity.thread_key
@@ -40,6 +42,15 @@ class AdaptiveReader:
         return [Route(url) for url in self.profile.starts or (self.home,)]
 
     def read_list(self, document: Document) -> Page:
+        """The choice of a browser looks at a list just before the visit does, and both get one
+        reading."""
+        (read, page), self._last_list = self._last_list or (None, None), None
+        if read is None or page is None or read() is not document:
+            page = self._read_list(document)
+            self._last_list = ref(document), page
+        return page
+
+    def _read_list(self, document: Document) -> Page:
         page, links = self._reader.list_and_links(document)
         if page.key and not page.threads and (pattern := self._other_shape(document)):
             self._adopt(replace(self.profile, thread_id=(*self.profile.thread_id, pattern)))

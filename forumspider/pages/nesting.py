@@ -31,7 +31,8 @@ def excess(html: str) -> str | None:
     """The limit that the page passes, in words, if it passes one."""
     if len(html) > _HARMLESS_SIZE and _CROWDED_TAG.search(html):
         return f"a tag has more than {MAX_ATTRIBUTES:,} attributes"
-    if html.count("<") - html.count("</") <= MAX_DEPTH:
+    brackets = html.count("<")
+    if brackets <= MAX_DEPTH or brackets - html.count("</") <= MAX_DEPTH:
         return None
     tags = _OpenTags()
     for match in _TAG.finditer(html):

@@ -54,7 +54,8 @@ def pager_links(
 
     `address` gives an anchor's URL, or None if that cannot be a page of the same list or thread.
     """
-    links = _links(here, anchors, address)
+    if not (links := _links(here, anchors, address)):
+        return []
     # Whatever else leads where "1" does is the first page, though it may say "next".
     firsts = {link.url for link in links if link.shown == 1}
     links = [link for link in links if link.shown == 1 or link.url not in firsts]
@@ -75,6 +76,7 @@ def counts_pages(name: str) -> bool:
     return bool(_COUNTER_NAME.fullmatch(name))
 
 
+@lru_cache(maxsize=16)
 def _numbers(url: str) -> Numbers:
     found = _URL_NUMBER.findall(_ESCAPE.sub("%", target_of(url)))
     return Counter((label.lstrip("?&;"), int(digits)) for label, digits in found)
@@ -84,17 +86,19 @@ def _links(
     here: str, anchors: Iterable[LexborNode], address: Callable[[LexborNode], str | None]
 ) -> list[_Link]:
     links = []
-    own = _numbers(here)
+    known: dict[str, tuple[Numbers, Numbers] | None] = {here: None}
     for node in anchors:
         text = node.text(strip=True, separator=" ").strip()
         if len(text) > 30 or (url := address(node)) is None:
             continue
         url = without_fragment(url)
-        if url == here or _leads_elsewhere(url, here):
-            continue
-        label = _PAGE_LABEL.fullmatch(text)
-        added, dropped = _differences(_numbers(url), own)
-        links.append(_Link(node, url, int(label[1]) if label else None, added, dropped))
+        # A pager stands above and below, and names the next page twice.
+        if url not in known:
+            is_apart = _leads_elsewhere(url, here)
+            known[url] = None if is_apart else _differences(_numbers(url), _numbers(here))
+        if differences := known[url]:
+            label = _PAGE_LABEL.fullmatch(text)
+            links.append(_Link(node, url, int(label[1]) if label else None, *differences))
     return links
 
 
