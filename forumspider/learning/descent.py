@@ -83,6 +83,8 @@ def _is_worth_following(found: LinkList, is_needed: bool) -> bool:
     """Until some list on the page leads anywhere, even bare links are worth a try."""
     if names_members([entry.url for entry in found.entries]) and found.entries[0].anchor.size < 16:
         return False
+    if found.entries[0].row.tag == "th":
+        return False  # Columns' headings, which sort the list.
     is_table = bool(found.times and found.counters)
     is_doubtful = found.is_vague or not all(is_harmless(entry.url) for entry in found.entries)
     if is_doubtful and not (is_table and found.entries[1:]):

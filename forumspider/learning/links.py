@@ -36,7 +36,8 @@ def link_groups(outline: Outline, sessions: SessionIds) -> list[list[tuple[Node,
             continue
         block = next((n for n in anchor.ancestors() if n.tag not in INLINE), anchor)
         path, _, query = target_of(url).partition("?")
-        script = path.rpartition("/")[2] if query else ""
+        # Scripts of one name may stand in different folders.
+        script = (path if "." in path[-5:] else path.rpartition("/")[2]) if query else ""
         shape = script, tuple(_NAMES.findall(f"?{query}")[:2])
         kind = _path(block, paths), anchor.marks[:1], shape
         turns[block.order, kind] += 1

@@ -22,7 +22,8 @@ from forumspider.pages.moment import Moment
 from forumspider.urls import SessionIds, target_of
 
 _MAX_ROWS, _MAX_LISTS = 30, 14
-_REPLY_PREFIX = re.compile(r"^\w{1,4} ?[:：] ?")
+_PREFIX = re.compile(r"^\w{1,4} ?[:：] ?|^\d[\d,.]* (?=\w+$)")
+"""Titles that differ only in it are the same: "Re: ", or the number of "12 topics"."""
 _COUNTER_LENGTH = 60
 
 
@@ -133,7 +134,7 @@ class LinkList:
 def appeal(links: list[tuple[Node, str]]) -> float:
     """How much the links look like titles, rather than names, tags or buttons."""
     texts = [link_text(anchor.raw) for anchor, _ in links]
-    stems = {_REPLY_PREFIX.sub("", text)[:40] for text in texts}
+    stems = {_PREFIX.sub("", text)[:40] for text in texts}
     width = sum(min(len(text.encode()), 40) for text in texts) / len(texts)
     frame = [links[0][0], *links[0][0].ancestors()][:3]
     return (

@@ -6,7 +6,7 @@ from forumspider.learning import hints
 from forumspider.learning.headings import main_heading
 from forumspider.learning.hints import is_harmless, route_of
 from forumspider.learning.links import link_groups, site_links
-from forumspider.learning.outline import Node
+from forumspider.learning.outline import HEADINGS, Node
 from forumspider.learning.selectors import page_selectors
 from forumspider.learning.url_patterns import compiled, identity_pattern, is_vague
 from forumspider.learning.view import View
@@ -42,6 +42,15 @@ def forum_links(view: View) -> tuple[list[str], list[str]]:
         elif _in_menu(anchor) and anchor.size:
             menu.setdefault(url, -anchor.order)
     return _ranked(named), _ranked(menu)
+
+
+def content_links(view: View) -> list[str]:
+    """Links that head a part of the page."""
+    links = site_links(view.outline, view.sessions)
+    heads = (
+        (a, url) for a, url in links if any(n.tag in HEADINGS for n in (a.parent, *a.children) if n)
+    )
+    return [url for anchor, url in heads if may_be_board(anchor, url) and not is_front_page(url)]
 
 
 def _in_menu(anchor: Node) -> bool:

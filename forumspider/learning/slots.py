@@ -125,7 +125,20 @@ def _affinity(one: Node, other: Node) -> float:
     same_place = one.parent.children.index(one) == other.parent.children.index(other)
     if shared:
         return 1 + shared + same_place
+    # One record may have an element more, which shifts the rest. What they hold then tells.
+    if one.children and other.children:
+        own = _shared_parts(one, other)
+        rivals = [_shared_parts(one, node) for node in other.parent.children if node is not other]
+        rivals += [_shared_parts(node, other) for node in one.parent.children if node is not one]
+        if own > max([*rivals, 3]):
+            return 1.5
+        if max(rivals, default=0) > max(own + 1, 3):
+            return 0
     return float(same_place and bool(one.size) == bool(other.size) and one.dated == other.dated)
+
+
+def _shared_parts(one: Node, other: Node) -> int:
+    return (one.bits & other.bits).bit_count()
 
 
 class Table:

@@ -73,7 +73,18 @@ class _Survey:
             onward = [*named[:3], self.explorer.url(start), *menu[:8]]
         else:
             onward = [self.explorer.url(start), *named[:4], *menu[:8]]
-        for url in dict.fromkeys(onward):
+        if top := await self._first_forum(onward):
+            return top
+        # The forum may belong to a course, a project or a club that the page leads to.
+        for url in dict.fromkeys([*onward, *navigation.content_links(start)[:3]]):
+            view = await self.explorer.view(url)
+            further = navigation.forum_links(view)[0] if view and view is not start else []
+            if further and (top := await self._first_forum([url, *further[:2]])):
+                return top
+        return None
+
+    async def _first_forum(self, urls: list[str]) -> View | None:
+        for url in dict.fromkeys(urls):
             view = await self.explorer.view(url)
             if view is None or (view.is_thread and view.posts.score > _PLAINLY_POSTS):
                 continue

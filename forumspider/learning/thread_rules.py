@@ -146,11 +146,7 @@ class _Trial:
             native_id = fields.value(record, rule.id)
             has_id = rule.opening or (native_id is not None and native_id not in ids)
             ids.add(native_id)
-            signs = (
-                (0 < len(author or "") <= NAME_LENGTH)
-                + (fields.first(record, rule.time) is not None)
-                + 0.5 * has_id
-            )
+            signs = (0 < len(author or "") <= NAME_LENGTH) + (entry.time is not None) + 0.5 * has_id
             posts[words] = min(len(words) / 6, 1) * (1 + signs)
         return sum(posts.values()) * (1 + 0.5 * len(names & self.names) / max(len(names), 1))
 

@@ -29,7 +29,7 @@ def time_format(
 
 
 def _times(profile: Profile, document: Document) -> list[LexborNode]:
-    found = [fields.first(post.record, post.rule.time) for post in locate(document, profile.posts)]
+    found = [post.time for post in locate(document, profile.posts)]
     for rule in () if found else (*profile.threads, *profile.boards):
         found += [
             fields.first(row, rule.last_time)

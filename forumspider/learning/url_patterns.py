@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from forumspider.urls import target_of
 
@@ -16,6 +16,7 @@ _SEGMENT = r"[^/?&]"
 _PAGE_WORD = r"paged?[/-]?\d"
 _PAGE_SUFFIX = r"(?:/(?:paged?[/-]?|p)?\d+)?/?(?:\?|$)"
 _PAGED = re.compile(r"/(?:paged?[/-]?|p)\d+/?$")
+_PATH_PARTS = 4
 _IN_PATH = "^[^?]*?"
 _PAGING = re.compile(r"page|start|offset|^p$", re.IGNORECASE)
 
@@ -81,28 +82,31 @@ def _candidates(target: str, here: str, nested: bool, board: str) -> Iterator[Ca
         return
     path, _, query = target.partition("?")
     if _NAMED_QUERY.match(query):
-        yield from _in_query(path, query, here)
+        yield from _in_query(path, query, here, nested)
         yield from _in_path(path, here, nested, board)
     else:
         # A bare query string carries on where the path left off.
         yield from _in_path(re.split("[&;]", target)[0], here, nested, board)
 
 
-def _in_query(path: str, query: str, here: str) -> Iterator[Candidate]:
+def _in_query(path: str, query: str, here: str, nested: bool) -> Iterator[Candidate]:
     """Boards, threads and members may all use `id=`, so the script's name tells them apart."""
-    script = path.rstrip("/").rpartition("/")[2]
+    above, _, script = path.rstrip("/").rpartition("/")
+    after = partial(_after_script, query=query, here=here, nested=nested)
     if script.startswith(("index.", "default.")):
-        yield from _after_script("", query, here)
+        yield from after("")
     elif _SCRIPT.fullmatch(script):
-        yield from _after_script(re.escape(script), query, here)
+        # Where this page's script has the same name, their folders tell the two apart.
+        is_namesake = f"/{script}" in here and not here.startswith(path)
+        yield from after(_literal(f"{above.rpartition('/')[2]}/" * is_namesake + script))
     else:
         # With no extension it may be a title, or the forum's folder, as well as a script.
-        yield from ((rank + 1, pattern) for rank, pattern in _after_script("", query, here))
+        yield from ((rank + 1, pattern) for rank, pattern in after(""))
         if _KEYWORD.fullmatch(script) and not here.partition("?")[0].rstrip("/").endswith(script):
-            yield from _after_script(rf"/{_literal(script)}(?=/?\?)", query, here)
+            yield from after(rf"/{_literal(script)}(?=/?\?)")
 
 
-def _after_script(prefix: str, query: str, here: str) -> Iterator[Candidate]:
+def _after_script(prefix: str, query: str, here: str, nested: bool) -> Iterator[Candidate]:
     own = set(_PAIR.findall(here))
     pairs = _PAIR.findall(query)
     words: list[str] = []
@@ -114,9 +118,17 @@ def _after_script(prefix: str, query: str, here: str) -> Iterator[Candidate]:
         if value[:1].isdecimal():
             yield demerit + 30 * (value in ("0", "")), rf"{start}{re.escape(name)}=(\d+)"
         if value and not value.isdecimal():
-            yield 100 + demerit + 5 * value.isalpha(), f"{start}{re.escape(name)}=([^&;/]+)"
+            pattern = f"{start}{re.escape(name)}=([^&;/]+)" + _further_parts(name) * nested
+            yield 100 + demerit + 5 * value.isalpha(), pattern
         if value.isalpha() and len(words) < 2 and len(value) < 20:
             words.append(re.escape(f"{name}={value}"))
+
+
+def _further_parts(name: str) -> str:
+    """Parameters that are numbered, as `p_1` and `p_2`, spell a path. A sub-board's is longer."""
+    if not re.fullmatch(r"\D+\d", name):
+        return ""
+    return rf"(?:[&;]{re.escape(name[:-1])}\d=([^&;/]+))?" * _PATH_PARTS
 
 
 def _in_path(path: str, here: str, nested: bool, board: str) -> Iterator[Candidate]:

@@ -80,7 +80,7 @@ def read_body(
 
 
 def _ids(node: LexborNode, selector: str | None) -> set[int]:
-    return {found.mem_id for found in every([node], selector)} - {node.mem_id}
+    return {found.mem_id for found in node.css(selector)} - {node.mem_id} if selector else set()
 
 
 class _Walk:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from forumspider.failures import PageError
 from forumspider.pages.document import Document
@@ -14,6 +14,8 @@ MAX_RECORDS = 20_000
 Record = Sequence[LexborNode]
 """The sibling elements that make one row or post; most often just one."""
 
+_NO_DIGIT = re.compile(r"\D")
+_UNSHOWN = "svg, .sr-only, .visually-hidden, .screen-reader-text, .accesshide"
 _NUMBER = re.compile(
     r"(?<![\w.,])(\d{1,3}(?:[,.'\u00a0\u202f]\d{3})+(?![\d])|\d+)"
     r"((?:[.,]\d+)?\s?(?:[kKM](?![^\W\d_])|[万千萬]|тыс))?"
@@ -24,9 +26,13 @@ def text_of(node: LexborNode) -> str:
     return " ".join(node.text().split())
 
 
+def is_leaf(node: LexborNode) -> bool:
+    return (only := node.first_child) is None or (only.next is None and not only.is_element_node)
+
+
 def words_of(node: LexborNode) -> str:
-    """The text without the captions of icons, or the initials of a drawn avatar."""
-    if not (icons := node.css("svg")):
+    """The text without icons' captions, a drawn avatar's initials, or what is only read aloud."""
+    if is_leaf(node) or not (icons := node.css(_UNSHOWN)):
         return text_of(node)
     hidden = {icon.mem_id for icon in icons}
     texts = (n for n in node.traverse(include_text=True) if n.is_text_node)
@@ -35,7 +41,7 @@ def words_of(node: LexborNode) -> str:
 
 def link_text(anchor: LexborNode) -> str:
     """A link's words. Where a whole card is the link, those of its heading or first block."""
-    if (only := anchor.first_child) is None or (only.is_text_node and only.next is None):
+    if is_leaf(anchor):
         return text_of(anchor)
     blocks = anchor.css("h1, h2, h3, h4, h5, h6") or anchor.css(":is(div, p):not(:has(div, p))")
     # A heading may end in a block of its own, such as the board's label.
@@ -43,7 +49,11 @@ def link_text(anchor: LexborNode) -> str:
         block.text(deep=not any(part.tag == "div" for part in block.iter())) or block.text()
         for block in blocks
     )
-    return next(filter(None, (" ".join(text.split()) for text in texts)), text_of(anchor))
+    return (
+        next(filter(None, (" ".join(text.split()) for text in texts)), None)
+        or words_of(anchor)
+        or text_of(anchor)
+    )
 
 
 def spaced_text(node: LexborNode) -> str:
@@ -60,7 +70,13 @@ def first(record: Record, selector: str | None) -> LexborNode | None:
 
 
 def every(record: Record, selector: str | None) -> list[LexborNode]:
-    return [node for part in record for node in part.css(f":is({selector})")] if selector else []
+    return [node for part in record for node in _matches(part, selector)] if selector else []
+
+
+def _matches(scope: LexborNode | LexborHTMLParser, selector: str) -> list[LexborNode]:
+    """Each once, though it fits several parts of the selector."""
+    found = scope.css(selector)
+    return list({n.mem_id: n for n in found}.values()) if found[1:] and "," in selector else found
 
 
 def value(record: Record, field: str | Field | None) -> str | None:
@@ -82,7 +98,7 @@ def value(record: Record, field: str | Field | None) -> str | None:
 def numbers(text: str) -> list[int | None]:
     """Each number in a text. A rounded one ("1.2K") states no count, and is None."""
     return [
-        None if rounded or len(digits) > 15 else int(re.sub(r"\D", "", digits))
+        None if rounded or len(digits) > 15 else int(_NO_DIGIT.sub("", digits))
         for digits, rounded in _NUMBER.findall(text)
     ]
 
@@ -107,7 +123,7 @@ def is_within(node: LexborNode, containers: set[int]) -> bool:
 
 def records(document: Document, selector: str, span: int) -> list[Record]:
     """Each match with the siblings after it, up to `span` elements or the next match."""
-    starts = document.tree.css(f":is({selector})")
+    starts = _matches(document.tree, selector)
     if len(starts) > MAX_RECORDS:
         raise PageError(document.url, f"it has more than {MAX_RECORDS:,} records")
     boundaries = {start.mem_id for start in starts} if span > 1 else set()

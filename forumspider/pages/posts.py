@@ -22,6 +22,7 @@ class Located(NamedTuple):
     rule: PostRule
     record: fields.Record
     body: LexborNode
+    time: LexborNode | None
 
 
 def locate(document: Document, rules: Sequence[PostRule]) -> list[Located]:
@@ -37,8 +38,9 @@ def locate(document: Document, rules: Sequence[PostRule]) -> list[Located]:
             body = fields.first(record, rule.body)
             if body is None or body.mem_id in found or (taken and fields.is_within(body, taken)):
                 continue
-            if _is_signed(record, rule):
-                innermost[body.mem_id] = Located(rule, record, body)
+            time = fields.first(record, rule.time)
+            if time is not None or _passes_undated(record, rule):
+                innermost[body.mem_id] = Located(rule, record, body, time)
                 if rule.opening:
                     break
         fruitful += bool(innermost)
@@ -48,11 +50,10 @@ def locate(document: Document, rules: Sequence[PostRule]) -> list[Located]:
     return [found[node.mem_id] for node in document.tree.root.traverse() if node.mem_id in found]
 
 
-def _is_signed(record: fields.Record, rule: PostRule) -> bool:
-    """An advert may borrow a post's frame, but it has no time."""
+def _passes_undated(record: fields.Record, rule: PostRule) -> bool:
+    """An advert may borrow a post's frame, but it has neither a time nor an author."""
     author = rule.author if isinstance(rule.author, str | None) else rule.author.selector
-    marks = [selector for selector in (rule.time, author) if selector]
-    return not marks or any(fields.first(record, selector) is not None for selector in marks)
+    return not (rule.time or author) or fields.first(record, author) is not None
 
 
 def _reactions(record: fields.Record, rule: PostRule) -> int | None:
@@ -114,8 +115,7 @@ class PostReader:
         return url and self.identity.clean(url)
 
     def _post(self, entry: Located, records: frozenset[int]) -> Post | None:
-        rule, record, node = entry
-        shown = fields.first(record, rule.time)
+        rule, record, node, shown = entry
         time = self.dates.read_node(shown, self.document.fetched_at) if shown else None
         time_text = time.text if time else self._unread_time(shown) if shown else None
         native_id = fields.value(record, rule.id)

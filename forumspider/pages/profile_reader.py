@@ -57,11 +57,10 @@ class ProfileReader:
         if not posts or (root := document.tree.root) is None:
             return Page("other", url, key)
         rows = RowReader(document, self.identity, self.dates)
-        trail = rows.named_boards(fields.every([root], profile.breadcrumb))
         page = Page(
             "thread", url, key, _title(fields.value([root], profile.title), row), posts=posts
         )
-        page.board = trail[-1] if trail else None
+        page.board = rows.own_board(fields.every([root], profile.breadcrumb))
         if profile.tree and len(posts) == 1:
             posts[0].native_id, posts[0].url = key, url
             page.parts = rows.parts(fields.every([root], profile.tree))

@@ -54,7 +54,7 @@ class RowReader:
     ) -> ThreadRow:
         row = ThreadRow(key, url, Route(url), title)
         row.pinned = fields.first(record, rule.pinned) is not None
-        row.board = next(reversed(self.named_boards(fields.every(record, rule.board))), None)
+        row.board = self.own_board(fields.every(record, rule.board))
         if not rule.replies:
             row.listing = self._listing(record, rule)
             return row
@@ -104,6 +104,10 @@ class RowReader:
             if url and (key := self.identity.board_key(url)) and (title := _name(anchor)):
                 found.append(BoardRow(key, url, Route(url), title, parent=parent))
         return found
+
+    def own_board(self, anchors: list[LexborNode]) -> BoardRow | None:
+        """That of the last link which leads to one."""
+        return next((board for a in reversed(anchors) for board in self.named_boards([a])), None)
 
     def parts(self, anchors: list[LexborNode]) -> dict[str, Route]:
         found: dict[str, Route] = {}
@@ -168,6 +172,8 @@ def _beside_title(record: fields.Record, title: LexborNode, rule: RowRule) -> li
 
 def _name(anchor: LexborNode) -> str:
     """A menu's link may also hold the board's counts, or an icon that a font draws from a word."""
+    if fields.is_leaf(anchor) and (name := fields.text_of(anchor))[-1:].isalpha():
+        return name
     parts = [
         (part, fields.words_of(part) if part.is_element_node else fields.text_of(part))
         for part in anchor.iter(include_text=True)

@@ -36,6 +36,7 @@ class FlarumReader(JsonReader):
         ),
         Way(("tags", "all"), embedded=True),
         Way(("all",), embedded=True),
+        Way(("",), embedded=True),
     )
     SCRIPT = "script#flarum-json-payload"
     THREAD_ID = rf"(?:d/|api/discussions/|api/posts{_filter('discussion')})(\d+)"
@@ -83,7 +84,8 @@ class FlarumReader(JsonReader):
         if kinds - {"discussions"} or (not kinds and self._path(url).endswith("tags")):
             return None
         rows = [self._row(response, one) for one in response.data]
-        more = _onward(document, len(rows)) if rows and response.has_more else []
+        has_more = response.has_more or _links_onward(document)
+        more = _onward(document, len(rows)) if rows and has_more else []
         return self._list_page(document, [], rows, more)
 
     def _index(self, response: json.Response, resources: list[json.Resource]) -> list[BoardRow]:
@@ -207,6 +209,12 @@ def _onward(document: Document, shown: int) -> list[Route]:
     if is_json(document):
         return turned(url, _OFFSET, number_in(url, _OFFSET, 0) + shown)
     return turned(url, "page", number_in(url, "page", 1) + 1)
+
+
+def _links_onward(document: Document) -> bool:
+    """What a page shows to a visitor without scripts."""
+    link = f"noscript a[href$='page={number_in(document.url, 'page', 1) + 1}']"
+    return not is_json(document) and document.tree.css_first(link) is not None
 
 
 def _posts_of(
