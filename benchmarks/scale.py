@@ -44,8 +44,8 @@ def control(url, word):
         return int(answer.read())
 
 
-def crawl(url, store, feed):
-    command = [sys.executable, "-m", "forumspider", "crawl", "board_forum", "-a", f"site={url}"]
+def crawl(url, store, feed, program=("-m", "forumspider")):
+    command = [sys.executable, *program, "crawl", "board_forum", "-a", f"site={url}"]
     command += ["-o", feed.name, "-L", "WARNING"]
     command += [word for setting in NO_DELAYS for word in ("-s", setting)]
     began = time.perf_counter()
@@ -83,7 +83,7 @@ def check(feed, forum, posts):
         sys.exit(f"{wrong} of {len(posts)} posts are missing or repeated.")
 
 
-def visits(size, store, folder):
+def visits(size, store, folder, crawl=crawl):
     """Yields each visit's name, posts, requests and cost."""
     forum = huge_forum.Forum(size)
     with served(size) as url:

@@ -13,8 +13,11 @@ from forumspider.store.mongodb.schema import FORMAT
 from forumspider.store.mongodb.writing import Write
 from forumspider.store.queries import Selection, Term
 from forumspider.store.records import Batch
+from tests.support.forum import generate
 from tests.support.mongo import MongoServer
 from tests.support.records import SITE, board, post, put, run, site, thread
+from tests.visits.bench import Bench
+from tests.visits.plain import PlainSite
 
 OUT_OF_DISK_SPACE = 14031
 
@@ -82,6 +85,26 @@ def test_every_query_has_an_index(commands, store, database):
         assert is_narrowed_by(leading, find["filter"]), find
 
 
+def test_an_index_answers_all_of_each_query_of_a_crawl(commands, mongo_url, database):
+    forum = generate(threads=8, replies=(0, 25))
+    bench, asked = Bench(PlainSite(forum), mongo_url), []
+    commands.on_command = asked.append
+    bench.visit()
+    thread = max(forum.threads.values(), key=lambda one: len(one.posts))
+    forum.reply(thread), forum.delete(thread.posts[3]), forum.rename(thread)
+    bench.visit(), bench.visit(full="1")
+    commands.on_command = None
+    bench.store.close()
+    queries = [(one["find"], one["filter"], one.get("sort", {})) for one in asked if "find" in one]
+    queries += [(one["update"], up["q"], {}) for one in asked for up in one.get("updates", ())]
+    shapes = {(name, frozenset([*match, *order])) for name, match, order in queries}
+    assert len(shapes) > 8
+    for name, fields in shapes:
+        indexes = [index["key"] for index in database[name].index_information().values()]
+        prefixes = [{field for field, _ in index[: len(fields)]} for index in indexes]
+        assert "_id" in fields or fields in prefixes, (name, fields)
+
+
 def is_narrowed_by(fields, query):
     """What a planner needs in order to use an index. SecantusDB's `explain` is not MongoDB's."""
     branches = [is_narrowed_by(fields, branch) for branch in query.get("$or", ())]
@@ -139,7 +162,7 @@ def test_a_disk_that_fills_at_any_point_leaves_no_state_ahead_of_its_posts(
     store, mongo_server, writes_that_succeed
 ):
     page = post("p1"), thread(owed=False), board(owed=False), site()
-    mongo_server.fail(["update"], OUT_OF_DISK_SPACE, skip=writes_that_succeed)
+    mongo_server.fail(["insert", "update"], OUT_OF_DISK_SPACE, skip=writes_that_succeed)
     try:
         with pytest.raises(CrawlError, match="out of disk space"):
             put(store, *page)
@@ -191,7 +214,7 @@ def test_a_reader_that_stalls_with_a_number_hides_no_change_from_another(
 
 def test_a_write_that_a_forget_overtakes_is_swept(commands, store, store_url):
     def overtake(command):
-        if command.get("update") == "posts":
+        if command.get("insert") == "posts":
             commands.on_command = None
             other.erasure.mark(SITE, [author_mark("Bo")])
 
@@ -199,6 +222,19 @@ def test_a_write_that_a_forget_overtakes_is_swept(commands, store, store_url):
         commands.on_command = overtake
         put(store, post("p1"), post("p2", author="Bo"))
     assert store.posts(SITE, "t1") == [post("p1")]
+
+
+def test_a_new_post_that_another_node_inserts_first_is_replaced(commands, store, store_url):
+    def overtake(command):
+        if command.get("insert") == "posts":
+            commands.on_command = None
+            put(other, post("p1", "theirs"))
+
+    with closing(open_store(store_url)) as other:
+        commands.on_command = overtake
+        put(store, post("p1", "ours"), post("p2"))
+    assert commands.on_command is None
+    assert store.posts(SITE, "t1") == [post("p1", "ours"), post("p2")]
 
 
 def test_a_purge_removes_only_the_overflow_of_deleted_records(store, database):

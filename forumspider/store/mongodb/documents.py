@@ -47,7 +47,7 @@ class Documents:
         """The record with the fields that queries need. One too big for that goes to `overflow`."""
         fields = to_builtins(record, builtin_types=(datetime,))
         try:
-            _mark_times(fields, _DEEPEST)
+            _mark_times(fields)
             encoded = bson.encode(fields | indexed)
             if len(encoded) <= _LARGEST:
                 return RawBSONDocument(encoded)
@@ -88,33 +88,34 @@ class Documents:
         return zlib.decompress(b"".join(parts[name] for name in names))
 
 
-def _mark_times(fields: dict[str, Any], levels_left: int) -> None:
-    if levels_left < 0:
-        raise InvalidDocument("nested too deeply")
-    for name, value in list(fields.items()):
-        if isinstance(value, datetime):
-            if value.tzinfo is None or value.utcoffset() or value.microsecond % 1000:
-                fields[name + _EXACT] = value.isoformat()
-        elif not isinstance(value, str):
-            for inner in _nested(value):
-                _mark_times(inner, levels_left - 2)
+def _mark_times(fields: dict[str, Any]) -> None:
+    for holder, name, time in _times_in(fields):
+        if time.tzinfo is None or time.utcoffset() or time.microsecond % 1000:
+            holder[name + _EXACT] = time.isoformat()
 
 
 def _restore_times(fields: Any) -> None:
-    for name, value in list(fields.items()):
-        if isinstance(value, datetime):
-            fields[name] = fields.pop(name + _EXACT, None) or value.astimezone(UTC)
-        elif not isinstance(value, str):
-            for inner in _nested(value):
-                _restore_times(inner)
+    for holder, name, time in _times_in(fields):
+        holder[name] = holder.pop(name + _EXACT, None) or time.astimezone(UTC)
 
 
-def _nested(value: object) -> Iterable[dict[str, Any]]:
-    if isinstance(value, dict):
-        return (value,)
-    if isinstance(value, list | tuple):
-        return [item for item in value if isinstance(item, dict)]
-    return ()
+def _times_in(fields: dict[str, Any]) -> list[tuple[dict[str, Any], str, datetime]]:
+    """Each with the mapping that holds it."""
+    times, level = [], [fields]
+    for _ in range(_DEEPEST // 2 + 1):
+        below = []
+        for holder in level:
+            for name, value in holder.items():
+                kind = type(value)
+                if kind is datetime:
+                    times.append((holder, name, value))
+                elif kind is dict:
+                    below.append(value)
+                elif kind is list or kind is tuple:
+                    below += [item for item in value if type(item) is dict]
+        if not (level := below):
+            return times
+    raise InvalidDocument("nested too deeply")
 
 
 def chunks(values: Iterable[str]) -> Iterator[list[str]]:

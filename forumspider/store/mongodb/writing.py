@@ -1,11 +1,12 @@
 """Batches into bulk upserts. With no transactions, the order of the writes is the safety."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from datetime import UTC
+from itertools import starmap
 
 from bson import ObjectId
 from msgspec import Struct
-from pymongo import ReplaceOne, UpdateOne
+from pymongo import InsertOne, ReplaceOne, UpdateOne
 from pymongo.errors import BulkWriteError
 
 from forumspider.store.leases import Lease
@@ -40,10 +41,13 @@ class Write:
         threads = {(b.site_id, thread.id): thread for b in batches for thread in b.threads}
         boards = {(b.site_id, board.id): board for b in batches for board in b.boards}
         titles = self._stored("threads", threads, ["title"])
+        new = threads.keys() - titles.keys()
         if posts:
-            self._introduce(boards, threads, posts, known=titles.keys())
+            filled = new & {(site_id, post.thread_id) for (site_id, _), post in posts.items()}
+            self._introduce(boards, {key: threads[key] for key in filled})
             self._write_posts(posts)
-        self._upsert("threads", (_thread_row(key, thread) for key, thread in threads.items()))
+            new -= filled
+        self._upsert("threads", starmap(_thread_row, threads.items()), new)
         self._note_renames(threads, titles)
         self._upsert(
             "boards", ((key, board, {"owed": board.owed}) for key, board in boards.items())
@@ -60,28 +64,20 @@ class Write:
         self._upsert("runs", (((b.site_id, b.run.id), b.run, {}) for b in batches if b.run))
 
     def _introduce(
-        self,
-        boards: Mapping[Key, BoardRecord],
-        threads: Mapping[Key, ThreadRecord],
-        posts: Mapping[Key, PostRecord],
-        known: Iterable[Key],
+        self, boards: Mapping[Key, BoardRecord], new_threads: Mapping[Key, ThreadRecord]
     ) -> None:
         """Stores new threads and boards as merely named, so that no crash orphans a post."""
-        filled = {(site_id, post.thread_id) for (site_id, _), post in posts.items()}
-        named_threads = (
-            _thread_row(key, _named_thread(threads[key]))
-            for key in (threads.keys() - known) & filled
+        new = boards.keys() - self._stored("boards", boards, ["id"]).keys()
+        self._upsert(
+            "boards", ((key, _named_board(boards[key]), {"owed": True}) for key in new), new
         )
-        named_boards = (
-            (key, _named_board(boards[key]), {"owed": True})
-            for key in boards.keys() - self._stored("boards", boards, ["id"]).keys()
-        )
-        self._upsert("boards", named_boards)
-        self._upsert("threads", named_threads)
+        named = (_thread_row(key, _named_thread(thread)) for key, thread in new_threads.items())
+        self._upsert("threads", named, new_threads)
 
     def _write_posts(self, posts: Mapping[Key, PostRecord]) -> None:
         stored = self._stored("posts", posts, ["digest", "change"])
-        self._upsert("posts", (_post_row(k, post, stored.get(k)) for k, post in posts.items()))
+        rows = (_post_row(key, post, stored.get(key)) for key, post in posts.items())
+        self._upsert("posts", rows, posts.keys() - stored.keys())
 
     def _note_renames(self, threads: Mapping[Key, ThreadRecord], old: dict[Key, Document]) -> None:
         """A new title is a change to the opening post, which carries it in search and exports."""
@@ -104,35 +100,48 @@ class Write:
             for document in self._connection.find(name, {"_id": {"$in": ids}}, projection=fields)
         }
 
-    def _upsert(self, name: str, rows: Iterable[Row]) -> None:
-        writes = {row[0]: self._replacement(*row) for row in rows if row[0][0] not in self.lost}
+    def _upsert(self, name: str, rows: Iterable[Row], new: Container[Key] = ()) -> None:
+        """Those that seem `new` are inserted, which spares the server a search for each."""
+        documents = {row[0]: self._document(*row) for row in rows if row[0][0] not in self.lost}
         try:
-            self._send(name, writes)
+            self._send(name, documents, new)
         except BulkWriteError as error:
             codes = {failure["code"] for failure in error.details["writeErrors"]}
             if codes != {_DUPLICATE_KEY}:
                 raise
             # Either a fence held, or two nodes inserted one new record at the same moment.
             self.lost = self._superseded()
-            self._send(name, writes)
+            self._send(name, documents, ())
 
-    def _send(self, name: str, writes: Mapping[Key, ReplaceOne[Document]]) -> None:
-        if due := [write for (site_id, _), write in writes.items() if site_id not in self.lost]:
-            self._connection.database[name].bulk_write(due, ordered=False)
+    def _send(self, name: str, documents: Mapping[Key, Document], new: Container[Key]) -> None:
+        writes: list[InsertOne[Document] | ReplaceOne[Document]] = [
+            InsertOne(document) if key in new else ReplaceOne(self._match(key), document, True)
+            for key, document in documents.items()
+            if key[0] not in self.lost
+        ]
+        if writes:
+            self._connection.database[name].bulk_write(writes, ordered=False)
 
-    def _replacement(self, key: Key, record: Struct, indexed: Document) -> ReplaceOne[Document]:
-        site_id, record_id = key
-        match: dict[str, object] = {"_id": document_id(*key) if record_id else site_id}
-        fields = {"site": site_id, **indexed}
-        if lease := self._leases.get(site_id):
-            # The lease may pass on after it was checked, so each document is fenced as well.
+    def _document(self, key: Key, record: Struct, indexed: Document) -> Document:
+        fields = {"_id": _id_of(key), "site": key[0], **indexed}
+        if lease := self._leases.get(key[0]):
             fields["lease"] = {"host": lease.host, "token": lease.token}
+        return self._documents.encode(record, fields)
+
+    def _match(self, key: Key) -> Document:
+        match: dict[str, object] = {"_id": _id_of(key)}
+        if lease := self._leases.get(key[0]):
+            # The lease may pass on after it was checked, so each document is fenced as well.
             match["$nor"] = [{"lease.host": lease.host, "lease.token": {"$gt": lease.token}}]
-        return ReplaceOne(match, self._documents.encode(record, fields), upsert=True)
+        return match
 
     def _superseded(self) -> set[str]:
         stale = MongoLeases(self._connection).superseded(self._leases.values())
         return {site_id for site_id, lease in self._leases.items() if lease in stale}
+
+
+def _id_of(key: Key) -> str:
+    return document_id(*key) if key[1] else key[0]
 
 
 def _post_row(key: Key, post: PostRecord, stored: Document | None) -> Row:
