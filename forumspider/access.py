@@ -23,6 +23,7 @@ from forumspider.middlewares.url_filter import screen
 from forumspider.opening import Opening
 from forumspider.pages.document import Document
 from forumspider.routes import Route
+from forumspider.store.records import SiteRecord
 from forumspider.visits.options import Options
 
 if TYPE_CHECKING:
@@ -46,10 +47,6 @@ class SiteAccess:
         self._begun: object = None
         self._timezone: str | None = None
         self._hosts: set[str] = set()
-
-    @property
-    def saved(self) -> str | None:
-        return self._choice.memory.saved() if self._choice else None
 
     def begin(self, options: Options, saved: str | None) -> bool:
         begun, self._begun = self._begun, (options.cookies, options.login, saved)
@@ -76,8 +73,12 @@ class SiteAccess:
             opening = await self._choice.learn(opener, forget)
         else:
             opening = self._choice.restore(await opener())
-        self._walls.reader, self._walls.is_forum = opening.reader, True
+        self._walls.begin_reading(opening.reader)
         return opening
+
+    def remember_in(self, site: SiteRecord) -> None:
+        site.rendering = self._choice.memory.saved() if self._choice else None
+        self._walls.remember_in(site)
 
     async def fetch(self, route: Route) -> Document:
         fetch = self._choice.fetch if self._choice else self._fetcher.fetch

@@ -5,8 +5,8 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from forumspider.failures import BadArgument
-from forumspider.fetching.guest import split_password
 from forumspider.logins.files import read_text
+from forumspider.urls.passwords import split_password
 from forumspider.visits.options import parse_arguments
 
 MAX_PROFILE_CHARACTERS = 1_000_000

@@ -7,11 +7,11 @@ from selectolax.lexbor import LexborHTMLParser
 
 from forumspider.archiving.catalogue import Kind, Wanted
 from forumspider.archiving.layout import IMAGES, suffix_of
-from forumspider.fetching.guest import split_password
 from forumspider.pages.document import Document
 from forumspider.pages.records import Body
 from forumspider.urls import SessionIds, host_of, resolve
 from forumspider.urls.actions import may_change_something
+from forumspider.urls.passwords import split_password
 from forumspider.urls.wording import wording_of
 
 LONGEST_URL = 2000

@@ -8,7 +8,8 @@ from scrapy.http import Response
 from scrapy.http.headers import Headers
 
 from forumspider.console.text import known_secrets
-from forumspider.fetching.guest import Guest, split_password
+from forumspider.fetching.guest import Guest
+from forumspider.urls.passwords import split_password
 
 _SECRET_HEADER = re.compile(rb"cookie|auth|token|csrf|xsrf|session|secret|api-?key", re.IGNORECASE)
 # Shorter values, and plain words or numbers, are settings and names, which posts may hold too.

@@ -1,6 +1,7 @@
 """What the commands share: the store, and failures told in one sentence."""
 
 import errno
+import gc
 import io
 import os
 import signal
@@ -23,6 +24,12 @@ INTERRUPTED = 128 + signal.SIGINT
 
 def complain(message: str) -> None:
     print(printable(redact(message)), file=sys.stderr)
+
+
+def spare_the_collector() -> None:
+    """Modules never become garbage, and most objects of a page or a post die by their counts."""
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 10)
 
 
 def add_pairs(parser: ArgumentParser, *flags: str, dest: str, help: str) -> None:
@@ -93,6 +100,7 @@ class PlainCommand(ABC):
         if isinstance(sys.stdout, io.TextIOWrapper):
             # A pipe on Windows has a code page, and forums are written in every script.
             sys.stdout.reconfigure(errors="backslashreplace")
+        spare_the_collector()
         try:
             self.check_words(args)
             self.execute(args, opts)

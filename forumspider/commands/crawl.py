@@ -1,6 +1,5 @@
 """Scrapy's `crawl`, ending with the crawl's own exit code."""
 
-import gc
 from argparse import ArgumentParser, Namespace
 from pathlib import PurePath
 from typing import TYPE_CHECKING, cast
@@ -11,7 +10,7 @@ from scrapy.settings import default_settings
 from scrapy.utils.conf import arglist_to_dict
 
 from forumspider import settings
-from forumspider.commands._base import complain
+from forumspider.commands._base import complain, spare_the_collector
 from forumspider.commands._scrapy import CommandOnScrapy
 from forumspider.failures import CRASHED, BadArgument
 
@@ -78,7 +77,7 @@ class Command(CommandOnScrapy, crawl.Command):
         assert process is not None
         crawler = self._create_crawler(args[0])
         process.crawl(crawler, **opts.spargs)
-        _spare_the_collector()
+        spare_the_collector()
         process.start()
         spider = cast("VisitSpider | None", crawler.spider)
         if process.bootstrap_failed or spider is None or spider.outcome is None:
@@ -97,9 +96,3 @@ def _check_amounts(given: dict[str, str]) -> None:
         is_amount = type(default) in (int, float) and not name.endswith("_ENABLED")
         if is_amount and not value.strip().replace(".", "", 1).isdecimal():
             raise BadArgument(f"-s {name}={value} is not understood: give a number, 0 or more.")
-
-
-def _spare_the_collector() -> None:
-    """Modules never become garbage, and most of a page's objects die by their counts."""
-    gc.freeze()
-    gc.set_threshold(20_000, 10, 10)

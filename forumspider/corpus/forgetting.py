@@ -1,10 +1,11 @@
 """Removing a site, a thread, a post or an author for good."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from forumspider.corpus.naming import bare, find_site, site_name, unknown
+from forumspider.corpus.posts import all_quotes
 from forumspider.failures import BadArgument, CrawlError
 from forumspider.fleet.roster import Roster
 from forumspider.pages.records import Body, Quote
@@ -153,7 +154,7 @@ def _with_quotes(
     # A quote may be a mere part of a sentence, which can be told only while the text is there.
     for thread_id, texts in written.items():
         for post in store.posts(site.id, thread_id):
-            for quote in _quotes([quote for body in _bodies(post) for quote in body.quotes]):
+            for quote in all_quotes([quote for body in _bodies(post) for quote in body.quotes]):
                 if not is_meant(post) and _is_excerpt(quote, texts):
                     plan.marks.update(quote_marks(quote.author, thread_id, quote.text))
                     plan.words.add(quote.text)
@@ -169,12 +170,6 @@ def _is_excerpt(quote: Quote, texts: Sequence[tuple[str, str]]) -> bool:
 
 def _bodies(post: PostRecord) -> list[Body]:
     return [post.body, *(version.body for version in post.versions)]
-
-
-def _quotes(quotes: list[Quote]) -> Iterator[Quote]:
-    for quote in quotes:
-        yield quote
-        yield from _quotes(quote.quotes)
 
 
 def _is_called(name: str, record_id: str, url: str) -> bool:

@@ -7,6 +7,7 @@ from operator import itemgetter
 
 from msgspec import Struct, to_builtins
 
+from forumspider.pages.records import Quote
 from forumspider.routes import Route
 from forumspider.store.feed import FeedRecord, feed_record
 from forumspider.store.groups import in_groups
@@ -56,6 +57,13 @@ def place(store: Store, posts: Iterable[tuple[str, PostRecord]]) -> Iterator[Pla
             for post in group:
                 thread = threads.get(post.thread_id) or unstored_thread(post)
                 yield PlacedPost(site_id, boards.get(thread.board_id), thread, post)
+
+
+def all_quotes(quotes: Iterable[Quote]) -> Iterator[Quote]:
+    """With the quotes within them."""
+    for quote in quotes:
+        yield quote
+        yield from all_quotes(quote.quotes)
 
 
 def unstored_thread(post: PostRecord) -> ThreadRecord:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
+from functools import lru_cache
 
 from forumspider.store.rows import author_key
 from forumspider.store.words import WORD
@@ -12,29 +13,38 @@ _URL = re.compile(
     r"[^\s<>\"，。、；！？）]*[^\s<>\"，。、；！？）.,;:!?)\]']",
     re.IGNORECASE,
 )
-_AT = re.compile(r"[@＠]| ?[\[(]at[\])] ?", re.IGNORECASE)
+_AT = r"[@＠]| ?[\[(]at[\])] ?"
 _LETTERS = r"a-z0-9\u00c0-\u052f"
 _EMAIL = re.compile(
-    rf"[{_LETTERS}._%+'-]{{1,64}}(?:{_AT.pattern})[{_LETTERS}-]{{1,63}}"
+    rf"[{_LETTERS}._%+'-]{{1,64}}(?:{_AT})[{_LETTERS}-]{{1,63}}"
     rf"(?:(?:\.| ?[\[(]dot[\])] ?)[{_LETTERS}-]{{1,63}})+",
     re.IGNORECASE,
 )
+_NEXT_DIGIT = r"(?:[ \u00a0()./‑–-]{0,3}\d)"
+_SEVEN_DIGITS = re.compile(rf"\d{_NEXT_DIGIT}{{6}}")
 _DIGITS = re.compile(
     r"(?P<date>(?<!\d)(?:(?:19|20)\d\d(?:[-/.]\d\d?){2}|(?:\d\d?[-/.]){2}(?:19|20)\d\d"
     r"|(?:19|20)\d\d ?[-–/] ?(?:19|20)\d\d)(?![-/.]?\d))"
-    r"|(?<![\dA-Za-z])[+(]{0,2}\d(?:[ \u00a0()./‑–-]{0,3}\d){6,}"
+    rf"|(?<![\dA-Za-z])[+(]{{0,2}}\d{_NEXT_DIGIT}{{6,}}"
 )
 _MENTION = re.compile(r"(?<![A-Za-z0-9])[@＠](\w(?:[\w.-]*\w)?)")
 _HANDLE_MARKS = ("@", "＠")
+_ASCII_WORD = re.compile("[A-Za-z0-9]+")
+"""What `WORD` finds in ASCII, at a third of the cost."""
+_word_key = lru_cache(maxsize=20_000)(author_key)
 
 
 def mask_contacts(text: str) -> str:
     """Without addresses of pages, e-mail addresses and phone numbers."""
-    if "/" in text or "www." in text.lower():
+    # The patterns are slow, so each is tried only where it might match.
+    lower = text.lower()
+    if "/" in text or "www." in lower:
         text = _URL.sub("[link]", text)
-    if _AT.search(text):
+    if any(sign in lower for sign in (*_HANDLE_MARKS, "at]", "at)")):
         text = _EMAIL.sub("[email]", text)
-    return _DIGITS.sub(lambda match: match["date"] or "[phone]", text)
+    if _SEVEN_DIGITS.search(text):
+        text = _DIGITS.sub(lambda match: match["date"] or "[phone]", text)
+    return text
 
 
 class Names:
@@ -53,9 +63,12 @@ class Names:
 
     def replace(self, text: str, present: Collection[str]) -> str:
         """`present` has the keys of those who write or are quoted in the same thread."""
+        pattern = _ASCII_WORD if text.isascii() else WORD
+        keys = pattern.findall(text.lower()) if text.isascii() else _word_keys(text)
+        if self._shapes.keys().isdisjoint(keys):
+            return self._strangers(text)
         parts, done = [], 0
-        for word in WORD.finditer(text):
-            key = word[0].lower() if word[0].isascii() else author_key(word[0])
+        for word, key in zip(pattern.finditer(text), keys, strict=True):
             for length, offset in self._shapes.get(key, ()):
                 start = word.start() - offset
                 if start >= done and self._is_mention(text, start, start + length, present):
@@ -80,7 +93,13 @@ class Names:
 
     def _strangers(self, text: str) -> str:
         """Those who are mentioned but never wrote."""
+        if "@" not in text and "＠" not in text:
+            return text
         return _MENTION.sub(lambda match: f"@{self._pseudonym(match[1])}", text)
+
+
+def _word_keys(text: str) -> list[str]:
+    return list(map(_word_key, WORD.findall(text)))
 
 
 def _goes_on(text: str, end: int) -> bool:

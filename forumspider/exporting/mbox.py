@@ -21,6 +21,11 @@ from forumspider.store.records import PostRecord
 
 _UTF8 = Charset("utf-8")
 _LONGEST_PLAIN_HEADER = 900
+_MIME = """\
+MIME-Version: 1.0
+Content-Type: text/plain; charset=utf-8
+Content-Transfer-Encoding: quoted-printable
+"""
 
 
 def with_parents(state: CrawlState, posts: Iterable[PlacedPost]) -> Iterator[PlacedPost]:
@@ -41,8 +46,8 @@ def write_mbox(rows: Rows, file: BinaryIO) -> None:
     for placed in rows.posts:
         post = placed.post
         received = post.time.at if post.time else post.fetched_at
-        head = "".join(f"{name}: {value}\n" for name, value in _headers(placed) if value)
-        file.write(f"From forumspider {received.ctime()}\n{head}\n".encode("ascii"))
+        head = "".join([f"{name}: {value}\n" for name, value in _headers(placed) if value])
+        file.write(f"From forumspider {received.ctime()}\n{head}{_MIME}\n".encode("ascii"))
         # Encoding the F, unlike the usual ">From", gives every reader the text as it was written.
         body = b2a_qp(f"\n{_text(post)}\n".encode()).replace(b"\nFrom ", b"\n=46rom ")
         file.write(body.partition(b"\n")[2] + b"\n")
@@ -63,9 +68,6 @@ def _headers(placed: PlacedPost) -> list[tuple[str, str | None]]:
         ("X-Forum-Board", _header(placed.board or "")),
         ("X-Forum-Post-Id", _header(post.id)),
         ("X-Forum-Deleted", format_datetime(post.deleted_at) if post.deleted_at else None),
-        ("MIME-Version", "1.0"),
-        ("Content-Type", "text/plain; charset=utf-8"),
-        ("Content-Transfer-Encoding", "quoted-printable"),
     ]
 
 
@@ -78,6 +80,7 @@ def _message_id(placed: PlacedPost, name: str) -> str:
     return f"<{_digest(placed.site_id, placed.thread.id, name)}@forumspider.invalid>"
 
 
+@lru_cache(maxsize=256)
 def _digest(*parts: str) -> str:
     return blake2b("\0".join(parts).encode(), digest_size=12).hexdigest()
 
@@ -87,14 +90,14 @@ def _url(url: str) -> str:
     return url if plain else safe_url_string(url)
 
 
-@lru_cache(maxsize=10_000)
+@lru_cache(maxsize=50_000)
 def _sender(site_id: str, author: str) -> str:
     name = _header(author)
     shown = name if name.startswith("=?") else f'"{quote(name)}"'
     return f"{shown} <{_digest(site_id, author)}@forumspider.invalid>"
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=4096)
 def _header(text: str) -> str:
     """On one line, and encoded unless a reader would take it just as it is."""
     line = " ".join(text.split())

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby
 
-from forumspider.corpus.posts import PlacedPost
+from forumspider.corpus.posts import PlacedPost, all_quotes
 from forumspider.exporting.masking import Names, mask_contacts
 from forumspider.pages.moment import Moment
 from forumspider.pages.records import Body, Quote
@@ -28,7 +28,7 @@ def pseudonymise(store: Store, secret: str, posts: Iterable[PlacedPost]) -> Iter
             thread = None
             for placed in of_thread:
                 thread = thread or site.enter(placed.thread)
-                yield PlacedPost(site_id, placed.board, thread, site.post(placed.post))
+                yield PlacedPost(site_id, placed.board, thread, site.post(placed.post, thread))
 
 
 class _Site:
@@ -54,10 +54,10 @@ class _Site:
             route=Route(""),
         )
 
-    def post(self, post: PostRecord) -> PostRecord:
+    def post(self, post: PostRecord, thread: ThreadRecord) -> PostRecord:
         return PostRecord(
             id=self._code("post", post.thread_id, post.native_id or post.id),
-            thread_id=self._code("thread", post.thread_id),
+            thread_id=thread.id,
             position=post.position,
             url="",
             author=post.author and self._person(post.author),
@@ -95,6 +95,10 @@ class _Site:
         return f"{kind}-{digest[: 6 if kind == 'user' else 8].hex()}"
 
 
-def _people(posts: Iterable[PostRecord]) -> Iterator[str]:
+def _people(posts: Iterable[PostRecord]) -> set[str]:
+    names = set()
     for post in posts:
-        yield from filter(None, (post.author, *(quote.author for quote in post.body.quotes)))
+        names.add(post.author)
+        if post.body.quotes:
+            names.update(quote.author for quote in all_quotes(post.body.quotes))
+    return set(filter(None, names))

@@ -2,34 +2,18 @@
 
 import logging
 import os
-from datetime import datetime
-from itertools import count
 from pathlib import Path
 from typing import IO, Any
 
 from scrapy import Spider
 from scrapy.extensions.feedexport import FileFeedStorage
 
+from forumspider.feeds.earlier import holds_something, keep_earlier
+
 logger = logging.getLogger(__name__)
 
 _WHOLE_DOCUMENTS = ("json", "xml")
 _LINES = ("jsonlines", "jsonl", "jl", "csv")
-
-
-def keep_earlier(path: Path) -> Path | None:
-    """Rename a file that holds something after the time it was last written."""
-    if not _holds_something(path):
-        return None
-    path = path.resolve()
-    date = f"{datetime.fromtimestamp(path.stat().st_mtime):%Y-%m-%dT%H%M%S}"
-    marks = (f"{date}-{number}" if number > 1 else date for number in count(1))
-    names = (path.with_name(f"{path.stem}.{mark}{path.suffix}") for mark in marks)
-    return path.rename(next(name for name in names if not name.exists()))
-
-
-def _holds_something(path: Path) -> bool:
-    is_stream = path.parent in (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
-    return not is_stream and path.is_file() and path.stat().st_size > 0
 
 
 class KeepingFileStorage(FileFeedStorage):
@@ -54,7 +38,7 @@ class KeepingFileStorage(FileFeedStorage):
 
 def _ends_in_mid_line(path: Path) -> bool:
     """As after a kill, or an editor that leaves off the last line end."""
-    if not _holds_something(path):
+    if not holds_something(path):
         return False
     with path.open("rb") as file:
         file.seek(-1, os.SEEK_END)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from ipaddress import IPv4Address, IPv6Address
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 
 from scrapy import Request
 from scrapy.http.cookies import CookieJar
@@ -10,6 +10,7 @@ from scrapy.utils.httpobj import urlparse_cached
 from w3lib.url import safe_url_string
 
 from forumspider.routes import Route
+from forumspider.urls.passwords import split_password
 
 _META_KEY = "forum_guest"
 _ROUTE_KEY = "forum_route"
@@ -48,14 +49,6 @@ def guest_at(address: str) -> Guest:
     address, login = split_password(address.strip())
     url = safe_url_string(address if "://" in address else f"http://{address}")
     return Guest(urlsplit(url).hostname or "", login=login)
-
-
-def split_password(address: str) -> tuple[str, tuple[str, str] | None]:
-    parts = urlsplit(address if "://" in address else f"//{address}")
-    if parts.username is None:
-        return address, None
-    bare = address.replace(parts.netloc, parts.netloc.rpartition("@")[2], 1)
-    return bare, (unquote(parts.username), unquote(parts.password or ""))
 
 
 def guest_of(request: Request) -> Guest:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from forumspider.failures import BadArgument, CrawlError
-from forumspider.fetching.guest import split_password
+from forumspider.urls.passwords import split_password
 from forumspider.visits.ids import site_key
 
 if TYPE_CHECKING:

@@ -12,9 +12,9 @@ from forumspider.console.log import calm_down
 from forumspider.engines.reading import Reading
 from forumspider.failures import CrawlError, PageError
 from forumspider.fetching.fetcher import Fetcher
-from forumspider.fetching.guest import split_password
 from forumspider.pages.document import Document, Fetch
 from forumspider.routes import Route
+from forumspider.urls.passwords import split_password
 from forumspider.visits.options import Options
 
 Read = Callable[[Document, Fetch], Awaitable[Reading]]

@@ -1,6 +1,7 @@
 """Build HTML in which every plain string is text, whoever wrote it."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from html import escape
 from typing import TypeAlias
 
@@ -17,26 +18,31 @@ Content: TypeAlias = str | int | Iterable["Content"] | None
 
 
 def joined(*contents: Content) -> Html:
-    parts: list[str] = []
-    for content in contents:
-        if isinstance(content, Html):
-            parts.append(content)
-        elif isinstance(content, str | int):
-            parts.append(escape(str(content)))
-        elif content is not None:
-            parts.append(joined(*content))
-    return Html("".join(parts))
+    return Html(_markup(contents))
 
 
 def tag(name: str, /, *contents: Content, **attributes: str | float | None) -> Html:
     """Write `class_` for `class`, and `aria_label` for `aria-label`. None leaves one out."""
-    written = "".join(
-        f' {key.rstrip("_").replace("_", "-")}="{escape(str(value))}"'
-        for key, value in attributes.items()
-        if value is not None
-    )
-    rest = "" if name in _VOID else f"{joined(*contents)}</{name}>"
-    return Html(f"<{name}{written}>{rest}")
+    start = name
+    for key, value in attributes.items():
+        if value is not None:
+            start += _attribute(key, value)
+    return Html(f"<{start}>" if name in _VOID else f"<{start}>{_markup(contents)}</{name}>")
+
+
+def _markup(contents: Iterable[Content]) -> str:
+    parts: list[str] = []
+    for content in contents:
+        if isinstance(content, str):
+            parts.append(content if type(content) is Html else escape(content))
+        elif content is not None:
+            parts.append(str(content) if isinstance(content, int) else _markup(content))
+    return "".join(parts)
+
+
+@lru_cache(maxsize=256, typed=True)
+def _attribute(key: str, value: str | float) -> str:
+    return f' {key.rstrip("_").replace("_", "-")}="{escape(str(value))}"'
 
 
 def link(url: str, *contents: Content) -> Html:

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from forumspider.fetching.guest import split_password
 from forumspider.fleet.hosts import host_of
 from forumspider.fleet.roster import Enrolment, Roster
 from forumspider.store.protocols import Store
 from forumspider.store.records import SiteRecord
+from forumspider.urls.passwords import split_password
 from forumspider.visits.ids import site_key
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from forumspider.corpus.naming import bare, find_site
 from forumspider.failures import BadArgument
-from forumspider.fetching.guest import split_password
 from forumspider.fleet.roster import Leave, Roster
 from forumspider.store.protocols import Store
+from forumspider.urls.passwords import split_password
 from forumspider.visits.ids import site_key
 from forumspider.watching.arguments import WatchRequest
 from forumspider.watching.catalogue import enrol

@@ -68,3 +68,10 @@ def test_the_key_is_the_stores_unless_one_is_given(store, store_url, tmp_path):
     assert not {"url", "thread_url", "html", "attachments"} & first.keys()
     crawler.env["FORUM_PSEUDONYM_KEY"] = "mine"
     assert crawler.export("--pseudonymise").records[0]["author"] != first["author"]
+
+
+def test_a_name_that_is_known_only_from_a_quote_within_a_quote(store):
+    quoted = Quote("Bo", "Indeed", [Quote("Cyril", "First")])
+    put(store, thread(), post("p1", body=body("Cyril is right", [quoted])))
+    [placed] = pseudonymise(store, "key", placed_posts(store, Selection()))
+    assert placed.post.body.text == f"{placed.post.body.quotes[0].quotes[0].author} is right"

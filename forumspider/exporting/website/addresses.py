@@ -14,6 +14,7 @@ from forumspider.urls import SessionIds, host_of
 
 _NUMBER = re.compile(r"\d+$")
 _SESSIONS = SessionIds()
+_ROWS_A_WRITE = 2000
 
 KeyOf = Callable[[str], str | None]
 
@@ -24,6 +25,7 @@ class Addresses:
     def __init__(self, sites: list[SiteRecord]) -> None:
         self._database = sqlite3.connect("")
         self._database.execute("CREATE TABLE places (key TEXT PRIMARY KEY, href) WITHOUT ROWID")
+        self._unwritten: list[tuple[str, str]] = []
         self._sites: dict[str, list[SiteRecord]] = {}
         for site in sites:
             for host in {host_of(f"//{key}") for key in site.keys}:
@@ -64,10 +66,17 @@ class Addresses:
         self._database.close()
 
     def _put(self, href: str, *keys: str) -> None:
-        rows = [(key, href) for key in keys if key]
-        self._database.executemany("INSERT OR IGNORE INTO places VALUES (?, ?)", rows)
+        self._unwritten += [(key, href) for key in keys if key]
+        if len(self._unwritten) >= _ROWS_A_WRITE:
+            self._write()
+
+    def _write(self) -> None:
+        self._database.executemany("INSERT OR IGNORE INTO places VALUES (?, ?)", self._unwritten)
+        self._unwritten.clear()
 
     def _get(self, key: str) -> str | None:
+        if self._unwritten:
+            self._write()
         row = self._database.execute("SELECT href FROM places WHERE key = ?", (key,)).fetchone()
         return str(row[0]) if row else None
 

@@ -54,7 +54,15 @@ class Bodies:
         """Pseudonymised posts have no markup, so theirs is made from the text."""
         if not body.html:
             return _from_text(body.text, body.quotes)
-        root = LexborHTMLParser(f"<body>{body.html}").body
+        # Most posts have no attribute, picture or caption, and so nothing to rewrite.
+        is_plain = not any(sign in body.html for sign in ("=", "<img", "<cite"))
+        return Html(_CLEANER.clean(body.html if is_plain else self._rewritten(body.html, base)))
+
+    def href(self, url: str) -> str:
+        return self._addresses.find(url) or self._media.href(url) or url
+
+    def _rewritten(self, html: str, base: str) -> str:
+        root = LexborHTMLParser(f"<body>{html}").body
         assert root is not None
         # From the inside out, so that none is touched once it has been removed.
         for node in reversed([node for node in root.css("body *") if _is_control(node)]):
@@ -67,10 +75,7 @@ class Bodies:
             self._picture(node, base)
         for node in reversed(root.css(", ".join(_PLAYERS))):
             _player(node, base)
-        return Html(_CLEANER.clean(root.inner_html or ""))
-
-    def href(self, url: str) -> str:
-        return self._addresses.find(url) or self._media.href(url) or url
+        return root.inner_html or ""
 
     def _link(self, node: LexborNode, base: str) -> None:
         href = node.attrs.get("href") or ""

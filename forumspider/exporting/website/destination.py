@@ -5,12 +5,11 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import datetime
-from itertools import count
 from pathlib import Path
 
 from forumspider.exporting.output import explained
 from forumspider.failures import BadArgument
+from forumspider.feeds.earlier import dated_path
 
 INDEX = "index.html"
 _PAGES = "pages"
@@ -69,9 +68,7 @@ class Destination:
         if not parts:
             return
         beside = home if self.is_folder else home / self.path.stem
-        date = f"{datetime.fromtimestamp(parts[0].stat().st_mtime):%Y-%m-%dT%H%M%S}"
-        names = (f"{beside.name}.{date}" + (f"-{n}" if n > 1 else "") for n in count(1))
-        self.earlier = next(one for one in map(beside.with_name, names) if not one.exists())
+        self.earlier = dated_path(beside, parts[0])
         self.earlier.mkdir()
         for part in parts:
             shutil.move(part, self.earlier / part.name)

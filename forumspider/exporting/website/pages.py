@@ -79,17 +79,17 @@ def thread_page(
 
 def post_box(post: PostRecord, body: Content, answers: str | None) -> Html:
     """`answers` leads to the post that this one is a reply to."""
-    when = _time(post.time, 16) or post.time_text
+    when, name = _time(post.time, 16) or post.time_text, anchor(post)
     header = tag(
         "header",
         tag("b", post.author or "Unknown author", dir="auto"),
         tag("span", when, class_="note") if when else None,
         _local(answers, "in reply") if answers else None,
         tag("mark", "Deleted from the forum") if post.deleted_at else None,
-        tag("a", f"#{post.position}", href=f"#{anchor(post)}", class_="number"),
+        tag("a", f"#{post.position}", href=f"#{name}", class_="number"),
     )
     note = tag("p", post.edit_note, class_="note") if post.edit_note else None
-    return tag("article", header, body, note, id=anchor(post))
+    return tag("article", header, body, note, id=name)
 
 
 def words(markup: Html) -> Html:
@@ -137,8 +137,8 @@ def _time(moment: Moment | None, longest: int) -> Html:
     if moment is None:
         return joined()
     meant = next((length for below, length in _TIME_SHOWN if moment.precision < below), 4)
-    stamp = moment.at.isoformat(" ")
-    return tag("time", stamp[: min(meant, longest)], datetime=moment.at.isoformat())
+    stamp = moment.at.isoformat()
+    return tag("time", stamp[: min(meant, longest)].replace("T", " "), datetime=stamp)
 
 
 def _local(href: str, text: Content) -> Html:

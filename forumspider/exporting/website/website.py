@@ -142,10 +142,10 @@ class _Writer:
     def _box(self, placed: PlacedPost, bodies: Bodies) -> Html:
         post = placed.post
         markup = bodies.html(post.body, post.url)
-        versions = (
+        versions = [
             pages.earlier_version(f"{old.fetched_at:%Y-%m-%d}", bodies.html(old.body, post.url))
             for old in post.versions
-        )
+        ]
         answers = post.reply_to and self._addresses.in_thread(
             placed.site_id, placed.thread, post.reply_to
         )
