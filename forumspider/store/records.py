@@ -55,7 +55,7 @@ class SiteRecord(Struct, omit_defaults=True, kw_only=True):
     reader: str | None = None
     """`Reader.saved`."""
     rendering: str | None = None
-    """`Access.saved`: which pages need the browser, and what it learned of their controls."""
+    """Which pages need the browser, and what it learned of their controls."""
     home: str = ""
     """`Reader.home`, to which the stored routes belong."""
     edition: int = 0
@@ -76,6 +76,8 @@ class SiteRecord(Struct, omit_defaults=True, kw_only=True):
     """How many posts fill a thread's first page."""
     focus: str | None = None
     """What was learned of the topic on this site."""
+    lists_have_login_box: bool = False
+    """Then a login box on a board with no rows is no sign of a wall."""
 
 
 class BoardRecord(Struct, omit_defaults=True, kw_only=True):

@@ -6,7 +6,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from forumspider.failures import Dropped, Outcome, PageError
+from forumspider.failures import Dropped, PageError
 from forumspider.pages.document import Document
 from forumspider.pages.records import Listing, Page, ThreadRow
 from forumspider.routes import Route
@@ -102,12 +102,7 @@ class ListUpdater:
             counted = row is not None and stated_totals(row[0])[0] is not None
             await walk.look_again(vouched=counted or main.mirrored)
         except PageError as error:
-            # An empty board may show nothing but a login box, and then withholds no post.
-            is_empty = stated_totals(row[0] if row else board.listed)[0] == 0
-            if is_empty and error.outcome is Outcome.LOGIN_NEEDED:
-                await self.settle(board, ListState(settled=self._ledger.visit), row)
-            else:
-                await self.fail(board, error)
+            await self.fail(board, error)
             return
         if main.pages == 1 and main.current and not main.page.next:
             self.read_at_once.add(board.id)

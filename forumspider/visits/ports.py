@@ -52,9 +52,8 @@ async def _already_ours(address: str) -> bool:
 class Access(Protocol):
     """What stands behind `fetch`: a login, and the choice between plain pages and a browser."""
 
-    @property
-    def saved(self) -> str | None:
-        """What to store with the site."""
+    def remember_in(self, site: SiteRecord) -> None:
+        """Put into the record what later visits should know."""
 
     def begin(self, options: Options, saved: str | None) -> bool:
         """True if pages that were fetched before would now come otherwise."""

@@ -134,7 +134,7 @@ class Visit:
 
     def _note_access(self, site: SiteRecord) -> None:
         if self._ports.access:
-            site.rendering = self._ports.access.saved
+            self._ports.access.remember_in(site)
 
     def _open_archive(self, ledger: Ledger) -> None:
         if self._ports.archive is None:
