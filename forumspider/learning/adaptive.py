@@ -1,12 +1,12 @@
 """A reader that checks each page against its profile, and learns again where that stops fitting."""
 
 from weakref import ref
-from zlib import crc32
 
 import msgspec
 from msgspec.structs import replace
 from selectolax.lexbor import LexborNode
 
+from forumspider.learning.link_kinds import kind_of_link
 from forumspider.learning.signatures import Closings
 from forumspider.pages import fields
 from forumspider.pages.document import Document
@@ -127,7 +127,7 @@ class AdaptiveReader:
             else:
                 is_stray = (key := identity.board_key(url)) is not None and key not in boards
             if is_stray and fields.text_of(anchor):
-                kinds.add(_kind(anchor))
+                kinds.add(kind_of_link(anchor))
         return kinds
 
 
@@ -135,13 +135,3 @@ def _is_any_post(rule: PostRule, learned: list[PostRule]) -> bool:
     """It was taken for an opening post's own markup only because no thread had a reply."""
     replies = {(other.record, other.body) for other in learned if not other.opening}
     return rule.opening and (rule.record, rule.body) in replies
-
-
-def _kind(anchor: LexborNode) -> str:
-    steps: list[str] = []
-    node: LexborNode | None = anchor
-    while node is not None and node.is_element_node:
-        first_class = (node.attrs.get("class") or "").partition(" ")[0] if len(steps) < 5 else ""
-        steps.append(f"{node.tag}.{first_class.rstrip('0123456789')}")
-        node = node.parent
-    return f"{crc32('<'.join(steps).encode(errors='replace')):08x}"

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from forumspider.learning.chrome import prints_of
 from forumspider.learning.explorer import Explorer
 from forumspider.learning.hints import is_harmless
 from forumspider.learning.link_rows import Entry
@@ -27,7 +28,10 @@ class Descent:
         """Sort the page's lists into boards and threads. True if any is one or the other."""
         self._entered.add(id(view))
         useful = False
-        for found in sorted(view.lists, key=lambda found: found.is_aside)[:_LISTS_A_PAGE]:
+        for turn, found in enumerate(sorted(view.lists, key=lambda found: found.is_aside)):
+            # On the first page, side boxes and news must not use up the tries.
+            if turn >= _LISTS_A_PAGE * (1 if depth or self._has_enough() else 2):
+                break
             if found.score < _WORTH_A_LOOK or (depth and found.is_aside):
                 continue
             if found.fits([known.pattern for _, known in self.threads]):
@@ -51,6 +55,7 @@ class Descent:
             if child is None or id(child) in self._entered:
                 continue
             if child.is_thread and not is_boards and not self._is_board_row(found):
+                found.compare_with(prints_of(child.outline))
                 self.threads.append((view, found))
                 self.thread_pages.append(child)
                 return True
@@ -96,7 +101,7 @@ def clues_of(found: LinkList, entry: Entry) -> Clues:
     """The row's title heads the thread, and the names in the row are among its authors."""
     others = (n for n in found.outline.below(entry.row) if n.own and not entry.anchor.holds(n))
     names = {node.text for node in others if node.size <= 40 and not node.dates}
-    return Clues(names, entry.title)
+    return Clues(names, entry.title, found.prints)
 
 
 def _promising(found: LinkList) -> list[Entry]:

@@ -39,4 +39,7 @@ class Explorer:
                 view = View(document, self.sessions, clues)
                 self._views[url] = self._views.get(self.url(view)) or view
                 self._views.setdefault(self.url(view), view)
-        return self._views.get(url)
+        known = self._views.get(url)
+        if known is not None and clues and not known.clues.title and known is not self.start:
+            known.heed(clues)
+        return known

@@ -8,6 +8,7 @@ from itertools import pairwise
 from math import log2
 
 from forumspider.learning import hints
+from forumspider.learning.chrome import Prints, is_chrome, prints_of
 from forumspider.learning.hints import route_of
 from forumspider.learning.link_rows import Entry, entries_of
 from forumspider.learning.links import columns, link_groups
@@ -106,6 +107,17 @@ class LinkList:
         return is_aside(self.entries[0].row)
 
     @cached_property
+    def prints(self) -> Prints:
+        """Of the whole page."""
+        return prints_of(self.outline)
+
+    def compare_with(self, elsewhere: Prints) -> None:
+        """A list that a page of another kind shows too is a side box, however it is marked up."""
+        if is_chrome(self.outline, (entry.row for entry in self.entries), elsewhere):
+            self.is_aside = True
+            self.__dict__.pop("score", None)
+
+    @cached_property
     def board_pattern(self) -> str:
         urls = [entry.url for entry in self.entries]
         return identity_pattern(urls, self.outline.document.url, nested=True) or self.pattern
@@ -115,6 +127,11 @@ class LinkList:
         urls = [entry.url for entry in self.entries]
         pattern = identity_pattern(urls, self.outline.document.url, in_board=True)
         self.pattern = pattern or self.pattern
+
+    @cached_property
+    def fits_page(self) -> bool:
+        """The page's own URL has the shape of its links."""
+        return bool(compiled(self.pattern).search(target_of(self.outline.document.url)))
 
     def fits(self, patterns: Sequence[str]) -> bool:
         """Most of its links have one of these shapes."""
@@ -176,7 +193,7 @@ def row_numbers(node: Node) -> list[int | None]:
 
 
 def find_lists(outline: Outline, sessions: SessionIds) -> list[LinkList]:
-    """The page's lists, likeliest first. Of several links in the same rows, one is the title."""
+    """The page's lists. Of several links in the same rows, one is the title."""
     candidates: list[list[Entry]] = []
     for group in link_groups(outline, sessions):
         for links in columns(group):
@@ -195,7 +212,7 @@ def find_lists(outline: Outline, sessions: SessionIds) -> list[LinkList]:
         is_section = any(_is_section(found, other) for other in lists)
         if not is_section and not any(_is_inside(found, other) for other in kept):
             kept.append(found)
-    return sorted(kept, key=lambda found: found.score, reverse=True)
+    return kept
 
 
 def _as_list(outline: Outline, entries: list[Entry]) -> LinkList | None:

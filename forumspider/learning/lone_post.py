@@ -1,9 +1,11 @@
 """Find a post that has no siblings to compare it with: an only post, or one with its own markup."""
 
 from collections.abc import Sequence
+from itertools import islice
 from math import sqrt
 
 from forumspider.learning import hints
+from forumspider.learning.chrome import is_chrome, is_shown
 from forumspider.learning.headings import main_heading
 from forumspider.learning.outline import HEADINGS, INLINE, Node, Outline
 from forumspider.learning.post_author import Clues, choose_author
@@ -33,8 +35,11 @@ def lone_post(
         ),
         reverse=True,
     )
+    own = (
+        one for one in ranked if not is_chrome(outline, [outline.nodes[one[1]]], clues.elsewhere)
+    )
     best: PostTable | None = None
-    for score, order in ranked[:_BODIES]:
+    for score, order in islice(own, _BODIES):
         body = outline.nodes[order]
         if score < floor or (best and best.score >= score):
             break
@@ -122,6 +127,8 @@ def _tells_the_hour(post: PostTable) -> bool:
 
 def _signed(outline: Outline, frame: Node, body: Node, end: int, clues: Clues) -> PostTable | None:
     def is_trimming(node: Node) -> bool:
+        if node.dated and is_shown(node, clues.elsewhere):
+            return False
         return node.order < end and (frame is body or node.parent is not body)
 
     table = Table([(frame,)], is_trimming)

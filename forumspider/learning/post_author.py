@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote
 
 from forumspider.learning import hints
+from forumspider.learning.chrome import Prints
 from forumspider.learning.hints import route_of
 from forumspider.learning.outline import HEADINGS, Node
 from forumspider.learning.slots import Slot, Table
@@ -24,6 +25,8 @@ class Clues:
 
     names: set[str] = field(default_factory=set)
     title: str = ""
+    elsewhere: Prints = frozenset()
+    """What the list that led here shows, and which is therefore no post."""
 
 
 @dataclass

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 from math import sqrt
 
 from forumspider.learning import hints, post_body
+from forumspider.learning.chrome import is_chrome
 from forumspider.learning.mining import Record, around_namesakes, regions
 from forumspider.learning.outline import INLINE, Node, Outline
 from forumspider.learning.post_author import Author, Clues, choose_author, has_initials
@@ -249,8 +250,12 @@ def _tables(outline: Outline, found: list[list[Record]], clues: Clues) -> list[P
     def bulk(records: list[Record]) -> float:
         return sum(sqrt(sum(n.size - n.linked for n in record)) for record in records)
 
+    def is_own(records: list[Record]) -> bool:
+        parts = (part for record in records[:_RECORDS_A_PAGE] for part in record)
+        return not is_chrome(outline, parts, clues.elsewhere)
+
     tables: list[PostTable] = []
-    for records in sorted(found, key=bulk, reverse=True)[:_REGIONS_A_PAGE]:
+    for records in islice(filter(is_own, sorted(found, key=bulk, reverse=True)), _REGIONS_A_PAGE):
         best = max(tables, key=lambda table: table.score, default=None)
         # The best so far may yet turn out to be remarks, if they are only a line or two each.
         if best and bulk(records) < best.score and best.body.tag not in INLINE:

@@ -5,6 +5,7 @@ from collections.abc import Set
 from msgspec.structs import replace
 
 from forumspider.learning.headings import main_heading, page_title
+from forumspider.learning.link_kinds import kind_of_link
 from forumspider.learning.links import link_groups
 from forumspider.learning.lists import LinkList
 from forumspider.learning.navigation import Key, may_be_board, trail
@@ -28,7 +29,8 @@ def relearn_lists(profile: Profile, document: Document) -> Profile:
     view = View(document, SessionIds(profile.session_parameters))
     identity = Identity(profile)
     for found in view.lists:
-        if found.is_aside or not found.has_facts:
+        is_known = kind_of_link(found.entries[0].anchor.raw) in profile.not_rows
+        if is_known or found.is_aside or not found.has_facts:
             continue
         rows = RowReader(document, identity, view.outline.dates)
         threads = {row.key for row in rows.threads(profile.threads)}
@@ -109,6 +111,8 @@ def relearn_posts(profile: Profile, document: Document, row: ThreadRow) -> list[
             for old in known[:5]
         )
         is_more = {body.mem_id for body in found} - {body.mem_id for body in known}
-        if rule.time and rule.author and is_more and not overlaps:
+        # A chat box would add more lines than the thread is said to lack.
+        is_fitting = row.listing.posts is None or len(known) + len(is_more) <= row.listing.posts + 1
+        if rule.time and rule.author and is_more and is_fitting and not overlaps:
             rules.append(rule)
     return rules

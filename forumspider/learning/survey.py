@@ -5,10 +5,13 @@ from msgspec.structs import replace
 from forumspider.failures import CrawlError, Outcome
 from forumspider.learning import navigation
 from forumspider.learning.ascent import front_page
+from forumspider.learning.chrome import Prints, prints_of
 from forumspider.learning.descent import Descent, clues_of
 from forumspider.learning.explorer import Explorer
+from forumspider.learning.link_kinds import kind_of_link
 from forumspider.learning.links import link_groups, site_links
 from forumspider.learning.lists import LinkList
+from forumspider.learning.post_author import Clues
 from forumspider.learning.root import root_of
 from forumspider.learning.row_fields import RowFields
 from forumspider.learning.samples import Sample, read_through, sample_threads, with_counts
@@ -23,7 +26,7 @@ from forumspider.pages.identity import Identity
 from forumspider.pages.profile import Profile
 from forumspider.pages.profile_reader import ProfileReader
 
-_ARTICLE_LENGTH, _PLAINLY_POSTS = 110, 8
+_ARTICLE_LENGTH, _PLAINLY_POSTS, _PLAINLY_LIST = 110, 8, 0.2
 
 
 async def survey(first: Document, fetch: Fetch) -> Profile:
@@ -39,6 +42,7 @@ class _Survey:
         self.samples: list[Sample] = []
         self._totals: dict[str, int] = {}
         self._menu: str | None = None
+        self._on_threads: Prints = frozenset()
 
     async def run(self, index: View | None = None) -> Profile:
         top = index if index and await self.descent.explore(index) else await self._find_forum()
@@ -48,6 +52,7 @@ class _Survey:
         await self._learn_threads(found)
         if not self.samples:
             raise self._no_forum()
+        self._set_side_boxes_apart(found)
         self._learn_lists()
         if not self.profile.board_id:
             await self._find_boards(listing, found)
@@ -58,6 +63,17 @@ class _Survey:
             return await _Survey(self.explorer).run(starts[-1])
         return self._finished(starts, listing)
 
+    def _set_side_boxes_apart(self, main: LinkList) -> None:
+        """Lists of threads that a thread's own page shows too."""
+        self._on_threads = prints_of(self.samples[0].pages[0].outline)
+        kinds = set()
+        for view, _ in [*self.descent.threads, *self.descent.boards]:
+            for found in view.lists:
+                if found is not main and found.fits(self.profile.thread_id):
+                    found.compare_with(self._on_threads)
+                    kinds.update([kind_of_link(found.entries[0].anchor.raw)] * found.is_aside)
+        self.profile = replace(self.profile, not_rows=tuple(sorted(kinds)))
+
     def _is_paged(self, view: View) -> bool:
         return bool(ProfileReader(self.profile).read_list(view.document).next)
 
@@ -65,7 +81,7 @@ class _Survey:
         """The first page from which threads were reached."""
         start = await front_page(self.explorer)
         named, menu = navigation.forum_links(start)
-        if start.is_thread and start.posts.score > _PLAINLY_POSTS:
+        if _is_plainly_thread(start):
             crumbs = [url for _, url in reversed(navigation.trail(start))]
             upward = navigation.upward_links(start, lambda _: False)
             onward = [*crumbs[:2], *named[:2], *upward[:3]]
@@ -76,7 +92,7 @@ class _Survey:
         if top := await self._first_forum(onward):
             return top
         # The forum may belong to a course, a project or a club that the page leads to.
-        for url in dict.fromkeys([*onward, *navigation.content_links(start)[:3]]):
+        for url in dict.fromkeys([*onward, *navigation.content_links(start)[:6]]):
             view = await self.explorer.view(url)
             further = navigation.forum_links(view)[0] if view and view is not start else []
             if further and (top := await self._first_forum([url, *further[:2]])):
@@ -84,14 +100,19 @@ class _Survey:
         return None
 
     async def _first_forum(self, urls: list[str]) -> View | None:
+        """A page that only teases threads in a side box will do if no other lists them."""
+        teasing: tuple[View | None, Descent] = None, self.descent
         for url in dict.fromkeys(urls):
             view = await self.explorer.view(url)
-            if view is None or (view.is_thread and view.posts.score > _PLAINLY_POSTS):
+            if view is None or _is_plainly_thread(view):
                 continue
             self.descent = Descent(self.explorer)
             if await self.descent.explore(view) and not self._is_blog():
-                return view
-        return None
+                if not all(found.is_aside for _, found in self.descent.threads):
+                    return view
+                teasing = teasing if teasing[0] else (view, self.descent)
+        top, self.descent = teasing
+        return top
 
     def _is_blog(self) -> bool:
         """Articles with comments under them are not threads: their list tells of no replies."""
@@ -179,7 +200,8 @@ class _Survey:
         links = [*crumbs[:1], *reversed(tags), *crumbs[1:2], *menu]
         names = {url: anchor.text for anchor, url in links if not identity.thread_key(url)}
         for url, name in list(names.items())[:6]:
-            view = None if navigation.is_front_page(url) else await self.explorer.view(url)
+            clues = Clues(title=name, elsewhere=self._on_threads)
+            view = None if navigation.is_front_page(url) else await self.explorer.view(url, clues)
             if view is not None and self._is_board(view, name):
                 siblings = [other for other in _alongside(url, listing) if other != url]
                 here = "http://site/" if view is listing else listing.document.url
@@ -192,8 +214,11 @@ class _Survey:
 
     def _is_board(self, view: View, name: str) -> bool:
         """It is mainly a list of threads, under the name by which it was linked."""
-        rows = {row.url for row in ProfileReader(self.profile).read_list(view.document).threads}
-        main = [f for f in view.lists[:2] if f.fits(self.profile.thread_id) and not f.is_aside]
+        reader = ProfileReader(replace(self.profile, threads=self.profile.threads[:1]))
+        rows = reader.read_list(view.document).threads
+        for found in view.lists:
+            found.compare_with(self._on_threads)
+        main = [f for f in view.lists[:3] if f.fits(self.profile.thread_id) and not f.is_aside]
         is_list = bool(rows) or (not view.is_thread and any(found.has_facts for found in main))
         return is_list and name.strip("()[] ") in view.outline.nodes[0].text
 
@@ -244,6 +269,16 @@ class _Survey:
             root=root_of(known),
             dates=time_format(profile, documents, self.samples[0].pages[0].outline.format.language),
         )
+
+
+def _is_plainly_thread(view: View) -> bool:
+    """A chat box reads as posts too, but stands beside lists that lead to pages of another kind."""
+    if not view.is_thread or view.posts.score <= _PLAINLY_POSTS:
+        return False
+    lists = [
+        found for found in view.lists[:2] if found.score > _PLAINLY_LIST and not found.is_aside
+    ]
+    return not any(not found.fits_page and view.stands_apart(found) for found in lists)
 
 
 def _has_posts(profile: Profile, view: View) -> bool:

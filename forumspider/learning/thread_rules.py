@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from forumspider.learning.lone_post import lone_post, namesake
 from forumspider.learning.mining import Record
@@ -73,7 +73,7 @@ def _opening(
     starts = [record[0] for _, record in located_records(outline, rule)]
     names = set(replies.author.names.values()) if replies.author else set()
     found = lone_post(
-        outline, Clues(clues.names | names, clues.title), starts, replies.body.first, _OPENING
+        outline, replace(clues, names=clues.names | names), starts, replies.body.first, _OPENING
     )
     if found is None or found.author is None or found.author.score < 3.5 or found.score < _OPENING:
         return None

@@ -18,7 +18,7 @@ from forumspider.pages.profile import Profile
 from forumspider.pages.profile_reader import ProfileReader
 from forumspider.routes import Route
 
-_THREADS, _REPLIES = 4, 8
+_THREADS, _REPLIES, _LINE = 4, 8, 180
 
 Tree = tuple[View, dict[str, Route]]
 """An opening post's page, and the pages of its replies."""
@@ -80,9 +80,12 @@ async def learn_folded(
 
 def _bodies_are_links(profile: Profile, trees: list[Tree]) -> bool:
     """What passed for replies is the tree of links to them."""
-    view = max(trees, key=lambda tree: len(tree[1]))[0]
-    tables = [table for table in view.posts.tables if len(table.table.records) > 1]
-    return all(table.body.first.linked or table.body.holds(table.time) for table in tables)
+    tables = [t for view, _ in trees for t in view.posts.tables if len(t.table.records) > 1]
+    return all(
+        (table.body.first.linked or table.body.holds(table.time))
+        and table.body.typical_size < _LINE
+        for table in tables
+    )
 
 
 async def _learn_post_pages(explorer: Explorer, profile: Profile, trees: list[Tree]) -> Profile:

@@ -4,6 +4,7 @@ import re
 from functools import cached_property
 
 from forumspider.learning import hints
+from forumspider.learning.chrome import has_own_times
 from forumspider.learning.headings import page_title
 from forumspider.learning.hints import route_of
 from forumspider.learning.lists import LinkList, find_lists
@@ -12,9 +13,9 @@ from forumspider.learning.post_author import Clues
 from forumspider.learning.posts import PostTable
 from forumspider.learning.thread_rules import PageOfPosts, posts_on
 from forumspider.learning.time_slots import rising
-from forumspider.learning.url_patterns import compiled, is_vague
+from forumspider.learning.url_patterns import is_vague
 from forumspider.pages.document import Document
-from forumspider.urls import SessionIds, target_of
+from forumspider.urls import SessionIds
 
 _COUNT = re.compile(r"\W*\d[\d,.]*(?: \w+)?\W*|\w+: ?\d+")
 
@@ -26,9 +27,18 @@ class View:
         self.document, self.sessions, self.clues = document, sessions, clues or Clues()
         self.outline = Outline(document)
 
+    def heed(self, clues: Clues) -> None:
+        """For a page that was met before any list led to it."""
+        self.clues = clues
+        for verdict in ("posts", "is_thread"):
+            self.__dict__.pop(verdict, None)
+
     @cached_property
     def lists(self) -> list[LinkList]:
-        return find_lists(self.outline, self.sessions)
+        lists = find_lists(self.outline, self.sessions)
+        for found in lists if has_own_times(self.outline, self.clues.elsewhere) else ():
+            found.compare_with(self.clues.elsewhere)
+        return sorted(lists, key=lambda found: found.score, reverse=True)
 
     @cached_property
     def posts(self) -> PageOfPosts:
@@ -53,6 +63,13 @@ class View:
             for table in tables
         )
 
+    def stands_apart(self, found: LinkList) -> bool:
+        """The list is no part of what may be the page's posts."""
+        records = [
+            part for posts in self.posts.tables for row in posts.table.records for part in row
+        ]
+        return not any(part.holds(entry.anchor) for entry in found.entries for part in records)
+
     def _outranks(self, posts: PostTable, rival: LinkList) -> bool:
         """The posts are the page's subject, and the list is their trimmings or suggests others."""
         rows = [part for record in rival.records[:30] for part in record]
@@ -65,8 +82,7 @@ class View:
         if len(posts.table.records) > 1 and posts.score > 8:
             return True
         # Threads that a thread's page suggests have URLs of the page's own shape.
-        is_suggestion = bool(compiled(rival.pattern).search(target_of(self.document.url)))
-        return is_suggestion and posts.author is not None and posts.author.score >= 4
+        return rival.fits_page and posts.author is not None and posts.author.score >= 4
 
 
 def _is_conversation(posts: PostTable) -> bool:
