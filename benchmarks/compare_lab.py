@@ -15,7 +15,7 @@ import msgspec
 
 from forumspider.comparing.report import COLUMNS, SHARES, chart
 from forumspider.comparing.results import Comparison
-from tests.support.crawling import FORUMSPIDER, NO_DELAYS, ROOT
+from tests.support.crawling import FORUMSPIDER, QUICK, ROOT
 from tests.support.lab import SITES, replay
 
 BUDGET = 100_000
@@ -24,9 +24,8 @@ BUDGET = 100_000
 
 def compare(name: str) -> tuple[Comparison, int]:
     """With the number of posts that the site really holds."""
-    settings = [word for key, value in NO_DELAYS.items() for word in ("-s", f"{key}={value}")]
     with replay(name) as server, TemporaryDirectory() as folder:
-        words = ["compare", server.url, "--budget", str(BUDGET), "-L", "WARNING", *settings]
+        words = ["compare", server.url, "--budget", str(BUDGET), "-L", "WARNING", *QUICK]
         subprocess.run([*FORUMSPIDER, *words], cwd=folder, stdout=sys.stderr, check=False)
         figures = Path(folder, "comparison.json").read_bytes()
         posts = (post for thread in server.site.truth["threads"] for post in thread["posts"])

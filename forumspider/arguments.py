@@ -29,6 +29,17 @@ def for_visit(given: Mapping[str, str]) -> dict[str, str]:
     return arguments
 
 
+def names_a_file(name: str, *endings: str) -> bool:
+    """An address may be typed without its scheme, and a file's name may be mistyped."""
+    if "://" in name:
+        return False
+    if name.startswith((".", "/", "~")) or Path(name).is_file():
+        return True
+    head, slash, _ = name.partition("/")
+    begins_with_host = slash and ("." in head or ":" in head or head == "localhost")
+    return name.lower().endswith(endings) and not begins_with_host
+
+
 def _archive_folder(name: str) -> str:
     """Made at once, so that no crawl is begun in vain."""
     if "://" in name:

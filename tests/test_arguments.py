@@ -1,6 +1,6 @@
 import pytest
 
-from forumspider.arguments import for_visit
+from forumspider.arguments import for_visit, names_a_file
 from forumspider.failures import CrawlError
 
 SITE = {"site": "forum.test"}
@@ -33,3 +33,19 @@ def test_a_visit_gets_no_password(scheme):
     assert (
         for_visit({"site": f"{scheme}ann:p@ss@forum.test/@x"})["site"] == f"{scheme}forum.test/@x"
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "is_file"),
+    [
+        ("Trace.CSV", True),
+        ("traces/missing.csv", True),
+        ("./forum.example", True),
+        ("forum.example", False),
+        ("forum.example/list.csv", False),
+        ("localhost:8000/list.csv", False),
+        ("http://intranet/list.csv", False),
+    ],
+)
+def test_a_file_is_told_from_an_address(name, is_file):
+    assert names_a_file(name, ".csv") is is_file

@@ -12,13 +12,12 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
-from tests.support.crawling import NO_DELAYS, ROOT, Crawler, read_feed
+from tests.support.crawling import QUICK, ROOT, Crawler, read_feed
 from tests.support.forum import Server, Site, differences, generate
 
 SOURCES = ("pyproject.toml", "setup.py", "requirements.txt", "README.md", ".gitignore")
 PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
 OFFLINE = ["--no-index", "--no-build-isolation", "--no-cache-dir", "--no-deps"]
-QUICK = [word for name, value in NO_DELAYS.items() for word in ("-s", f"{name}={value}")]
 
 pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 

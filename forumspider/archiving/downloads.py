@@ -1,6 +1,5 @@
 """One pass over the files that an archive is owed."""
 
-import asyncio
 import logging
 import time
 from collections import Counter
@@ -20,6 +19,7 @@ from forumspider.archiving.layout import SiteFolder
 from forumspider.console.text import counted
 from forumspider.failures import CrawlError, Dropped, Outcome, PageError
 from forumspider.fetching.guest import Guest
+from forumspider.tasks import task_group
 
 logger = logging.getLogger(__name__)
 
@@ -58,12 +58,9 @@ class Downloads:
         for kind in Kind:
             done = self.saved + self.missed.total()
             owed = islice(self._owed(kind), None if limit is None else max(0, limit - done))
-            try:
-                async with asyncio.TaskGroup() as group:
-                    for _ in range(_AT_ONCE):
-                        group.create_task(self._work(owed, check))
-            except ExceptionGroup as errors:
-                raise errors.exceptions[0] from None
+            async with task_group() as group:
+                for _ in range(_AT_ONCE):
+                    group.create_task(self._work(owed, check))
 
     def _owed(self, kind: Kind) -> Iterator[Wanted]:
         after = 0

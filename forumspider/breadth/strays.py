@@ -8,6 +8,7 @@ from forumspider.breadth.spool import Slot, Spool
 from forumspider.entry import entry_on
 from forumspider.pages.document import Document
 from forumspider.pages.records import Page, Post, ThreadRow
+from forumspider.store.groups import in_groups
 from forumspider.store.records import ThreadRecord
 from forumspider.visits.backlog import Backlog
 from forumspider.visits.context import Context
@@ -47,9 +48,9 @@ class Strays:
 
     async def store(self) -> None:
         keys = [key for key, pages in self._pages.items() if not all(map(self._is_read, pages))]
-        for start in range(0, len(keys), _CHUNK):
-            known = await self._context.ledger.threads_by_key(keys[start : start + _CHUNK])
-            for key in keys[start : start + _CHUNK]:
+        for some in in_groups(keys, _CHUNK):
+            known = await self._context.ledger.threads_by_key(some)
+            for key in some:
                 thread = known.get(key) or await self._unlisted(key)
                 if thread and thread.owed:
                     await self._keep(thread, key)

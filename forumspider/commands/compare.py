@@ -3,11 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from forumspider.commands._scrapy import CommandOnScrapy
 from forumspider.commands._site_arguments import add_site_arguments, site_arguments
-from forumspider.failures import BadArgument, CrawlError, Outcome
+from forumspider.failures import BadArgument, Outcome
 
 if TYPE_CHECKING:
     from forumspider.comparing.results import Comparison
@@ -46,7 +46,7 @@ class Command(CommandOnScrapy):
         from forumspider.arguments import for_visit
         from forumspider.comparing.report import as_html, as_text
         from forumspider.console.text import printable
-        from forumspider.exporting.output import replacing
+        from forumspider.output import replacing
 
         if len(args) != 1:
             raise BadArgument(
@@ -78,20 +78,9 @@ class Command(CommandOnScrapy):
     def _compare(self, address: str, arguments: dict[str, str], budget: int) -> "Comparison":
         from forumspider.comparing.spider import CompareSpider
 
-        process = self.crawler_process
-        assert process is not None
         with TemporaryDirectory(prefix="forumspider-compare-") as folder:
-            own = {"HTTPCACHE_DIR": folder, "CLOSESPIDER_PAGECOUNT": 0}
-            process.settings.setdict(own, "cmdline")
-            crawler = process.create_crawler(CompareSpider)
-            process.crawl(crawler, address, arguments, budget, Path(folder))
-            process.start()
-        result = crawler.spider and cast("CompareSpider", crawler.spider).result
-        if isinstance(result, CrawlError):
-            raise result
-        if not result:
-            raise CrawlError(Outcome.PARTIAL, "The comparison was cut short; run it again.")
-        return result
+            self.settings.setdict({"HTTPCACHE_DIR": folder, "CLOSESPIDER_PAGECOUNT": 0}, "cmdline")
+            return self.result_of(CompareSpider, address, arguments, budget, Path(folder))
 
 
 def _outputs(report: Path) -> tuple[Path, Path]:

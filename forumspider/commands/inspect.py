@@ -2,18 +2,17 @@
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from forumspider.commands._scrapy import CommandOnScrapy
 from forumspider.commands._site_arguments import add_site_arguments, site_arguments
-from forumspider.failures import CRASHED, BadArgument, CrawlError
+from forumspider.failures import BadArgument, CrawlError
+from forumspider.output import replacing
 
 if TYPE_CHECKING:
     from forumspider.engines.reading import Reading
     from forumspider.pages.document import Document, Fetch
     from forumspider.store.records import SiteRecord
-
-_FILE_ENDINGS = (".html", ".htm", ".xhtml")
 
 
 class Command(CommandOnScrapy):
@@ -32,6 +31,7 @@ class Command(CommandOnScrapy):
         add("-o", "--output", metavar="FILE", help="write the profile alone to a new file too")
 
     def execute(self, args: list[str], opts: Namespace) -> None:
+        from forumspider.arguments import names_a_file
         from forumspider.inspecting.report import report
 
         if len(args) != 1:
@@ -41,13 +41,10 @@ class Command(CommandOnScrapy):
         if opts.output and Path(opts.output).exists():
             raise BadArgument(f"{opts.output} exists and may hold corrections; name another file.")
         given = site_arguments("inspect", opts.given)
-        if _is_file(args[0]):
-            reading: Reading | None = self._read_file(Path(args[0]).expanduser(), given, opts)
+        if names_a_file(args[0], ".html", ".htm", ".xhtml"):
+            reading = self._read_file(Path(args[0]).expanduser(), given, opts)
         else:
             reading = self._fetch(args[0], given, opts)
-        if reading is None:
-            self.exitcode = CRASHED
-            return
         if opts.output:
             _save(reading, Path(opts.output))
         print(report(reading, everything=opts.all))
@@ -61,7 +58,7 @@ class Command(CommandOnScrapy):
         stored = stored_reading(document, given, self._stored(document.url))
         return stored or page_reading(document, given)
 
-    def _fetch(self, address: str, typed: dict[str, str], opts: Namespace) -> "Reading | None":
+    def _fetch(self, address: str, typed: dict[str, str], opts: Namespace) -> "Reading":
         from forumspider.inspecting.site import page_reading, site_reading, stored_reading
         from forumspider.inspecting.spider import InspectSpider
         from forumspider.visits.options import parse_arguments, remember
@@ -78,17 +75,8 @@ class Command(CommandOnScrapy):
                 return page_reading(document, arguments)
             return await site_reading(document, arguments, fetch)
 
-        process = self.crawler_process
-        assert process is not None
-        crawler = process.create_crawler(InspectSpider)
-        process.crawl(
-            crawler, options=options, rendering=site.rendering if site else None, read=read
-        )
-        process.start()
-        result = crawler.spider and cast("InspectSpider", crawler.spider).result
-        if isinstance(result, CrawlError):
-            raise result
-        return result or None
+        rendering = site.rendering if site else None
+        return self.result_of(InspectSpider, options, rendering, read)
 
     def _stored(self, address: str) -> "SiteRecord | None":
         from forumspider.corpus.naming import find_site
@@ -98,14 +86,6 @@ class Command(CommandOnScrapy):
                 return find_site(store, address)
         except CrawlError:
             return None  # No store yet, or not this site.
-
-
-def _is_file(name: str) -> bool:
-    """An address may be typed without its scheme, and a file's name may be mistyped."""
-    if "://" in name:
-        return False
-    head = name.partition("/")[0]
-    return name.startswith((".", "/", "~")) or head.endswith(_FILE_ENDINGS) or Path(name).is_file()
 
 
 def _checked(given: dict[str, str], address: str) -> dict[str, str]:
@@ -123,9 +103,5 @@ def _checked(given: dict[str, str], address: str) -> dict[str, str]:
 def _save(reading: "Reading", path: Path) -> None:
     from forumspider.corrections.file import profile_text
 
-    try:
-        path.write_text(f"{profile_text(reading.profile)}\n", encoding="utf-8")
-    except OSError as error:
-        raise BadArgument(
-            f"{path} cannot be written ({error.strerror}); name another file."
-        ) from None
+    with replacing(path) as file:
+        file.write(f"{profile_text(reading.profile)}\n".encode())

@@ -24,7 +24,7 @@ class Command(PlainCommand):
         add_filters(parser)
 
     def execute(self, args: list[str], opts: Namespace) -> None:
-        from forumspider.exporting.output import replacing, standard_output
+        from forumspider.output import replacing, standard_output
         from forumspider.overview.report import report
 
         path = Path(opts.output).expanduser()

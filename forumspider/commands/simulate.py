@@ -45,11 +45,11 @@ class Command(PlainCommand):
             plot_delays(comparison.delays, opts.plot)
 
     def _trace(self, source: str) -> "Trace":
+        from forumspider.arguments import names_a_file
         from forumspider.simulation.stored import site_trace
         from forumspider.simulation.trace_file import read_trace
 
-        path = Path(source)
-        if "://" not in source and (path.exists() or path.suffix.lower() in (".csv", ".tsv")):
-            return read_trace(path)
+        if names_a_file(source, ".csv", ".tsv"):
+            return read_trace(Path(source).expanduser())
         with self.store() as store:
             return site_trace(store, source)

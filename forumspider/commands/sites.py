@@ -1,10 +1,8 @@
 import logging
-import sys
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from forumspider.commands._base import add_pairs
-from forumspider.commands._scrapy import CommandOnScrapy
+from forumspider.commands._base import PlainCommand, add_pairs, complain
 from forumspider.console.text import counted, printable
 from forumspider.failures import BadArgument, CrawlError, Outcome
 
@@ -14,7 +12,12 @@ if TYPE_CHECKING:
 _LEAVES: "dict[str, Leave | None]" = {"pause": "paused", "drop": "dropped", "resume": None}
 
 
-class Command(CommandOnScrapy):
+class _Complaints(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        complain(record.getMessage())
+
+
+class Command(PlainCommand):
     def syntax(self) -> str:
         return "add FILE|ADDRESS... | pause ADDRESS... | resume ADDRESS... | drop ADDRESS..."
 
@@ -33,12 +36,9 @@ class Command(CommandOnScrapy):
             self._set_leave(names, _LEAVES[action])
 
     def _add(self, names: list[str], given: dict[str, str]) -> None:
-        from forumspider.console.log import SafeFormatter
         from forumspider.watching.orders import add_sites, requested_sites
 
-        handler = logging.StreamHandler(sys.stderr)
-        handler.setFormatter(SafeFormatter(self.settings))
-        logging.basicConfig(level=logging.INFO, handlers=[handler])
+        logging.basicConfig(level=logging.INFO, handlers=[_Complaints()])
         sites, faults = requested_sites(names, given)
         with self.store(create=True) as store:
             add_sites(store, sites)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from forumspider.comparing.results import Comparison, Run
+from forumspider.console.table import table_lines
 from forumspider.console.text import counted, duration
 from forumspider.reporting.markup import Content, Html, link, table, tag
 from forumspider.reporting.page import page
@@ -55,9 +56,7 @@ def as_text(comparison: Comparison) -> str:
     columns = COLUMNS | SHARES
     rows = [["", *columns]]
     rows += ([run.name, *(cell(run) for cell in columns.values())] for run in comparison.runs)
-    first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
-    lines = ["  ".join([name.ljust(first), *map(str.rjust, rest, others)]) for name, *rest in rows]
-    return "\n".join([*lines, "", verdict(comparison), *remarks(comparison)])
+    return "\n".join([*table_lines(rows), "", verdict(comparison), *remarks(comparison)])
 
 
 def chart(comparison: Comparison, **size: int) -> Html:

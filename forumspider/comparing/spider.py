@@ -3,15 +3,14 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-from scrapy import Request, Spider, signals
+from scrapy import Request, signals
 from scrapy.settings import BaseSettings
 
 from forumspider.breadth.spool import Spool
@@ -21,9 +20,9 @@ from forumspider.comparing.metering import MeteringMiddleware, is_for_robots
 from forumspider.comparing.results import BOARDS, FILTERED, PLAIN, Comparison
 from forumspider.comparing.scoring import Judge, Trial
 from forumspider.comparing.scratch import ScratchMemory
-from forumspider.console.log import calm_down
 from forumspider.console.progress import Progress
 from forumspider.console.text import counted
+from forumspider.errand import Errand
 from forumspider.failures import BadArgument, CrawlError, Outcome
 from forumspider.middlewares.drops import drops_in
 from forumspider.pages.document import Document
@@ -39,10 +38,8 @@ logger = logging.getLogger(__name__)
 BUDGET_SPENT = "the budget"
 
 
-class CompareSpider(Spider):
+class CompareSpider(Errand[Comparison]):
     name = "compare"
-    result: Comparison | CrawlError | None = None
-    """None if it crashed or was interrupted."""
 
     def __init__(self, address: str, arguments: dict[str, str], budget: int, folder: Path) -> None:
         """`address` may hold a password, which `arguments` do not."""
@@ -54,7 +51,6 @@ class CompareSpider(Spider):
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
         super().update_settings(settings)
-        calm_down(settings)
         middlewares = {**settings.getdict("DOWNLOADER_MIDDLEWARES"), MeteringMiddleware: 890}
         own = {
             "DOWNLOADER_MIDDLEWARES": middlewares,
@@ -63,16 +59,11 @@ class CompareSpider(Spider):
         }
         settings.setdict(own, "spider")
 
-    async def start(self) -> AsyncIterator[Any]:
+    async def carry_out(self) -> Comparison:
         self.crawler.signals.connect(self._reached, signals.request_reached_downloader)
         self.crawler.signals.connect(self._left, signals.request_left_downloader)
         with (self._folder / "pages").open("w+b") as file:
-            try:
-                self.result = await self._compare(Spool(file))
-            except CrawlError as error:
-                self.result = error
-        return
-        yield
+            return await self._compare(Spool(file))
 
     async def _compare(self, spool: Spool) -> Comparison:
         # The gentlest goes first: if the forum cannot be read, the others need not try.

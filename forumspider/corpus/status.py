@@ -30,6 +30,11 @@ class Counts(Struct):
     """Estimated, like `unreachable_posts`, from the forum's own counters."""
     unreachable_posts: int = 0
 
+    @property
+    def owed(self) -> int:
+        """Threads that are still to be read."""
+        return self.out_of_date + self.queued + self.failed
+
     def add(self, name: str, number: int) -> None:
         setattr(self, name, getattr(self, name) + number)
 
@@ -87,8 +92,7 @@ def site_status(store: Store, site: SiteRecord) -> SiteStatus:
         for name in Counts.__struct_fields__:
             total.add(name, getattr(board.counts, name))
     run = next(iter(store.runs(site.id, 1)), None)
-    owed = total.out_of_date + total.queued + total.failed
-    owed += sum(board.owed for board in boards)
+    owed = total.owed or any(board.owed for board in boards)
     complete = not owed and run is not None and run.outcome == "complete" and not run.stopped
     reasons = _reasons([tally for group in tallies.values() for tally in group])
     arguments = _shown(site.arguments)

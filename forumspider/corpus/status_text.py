@@ -1,8 +1,8 @@
 """A site's status for a terminal."""
 
 from collections.abc import Iterator
-from unicodedata import combining, east_asian_width
 
+from forumspider.console.table import table_lines
 from forumspider.console.text import counted, printable, redact
 from forumspider.corpus.status import BoardStatus, Counts, SiteStatus
 
@@ -36,9 +36,8 @@ def verdict(status: SiteStatus) -> str:
         said = f"complete{' within its scope' if narrowed else ''}, {stored}"
         missed = counts.unreachable_posts
         return f"{said}; about {missed:,} more out of reach" if missed else said
-    threads = counts.out_of_date + counts.queued + counts.failed
     lists = sum(board.owed for board in status.boards)
-    owed = [counted(n, noun) for n, noun in ((threads, "thread"), (lists, "board list")) if n]
+    owed = [counted(n, noun) for n, noun in ((counts.owed, "thread"), (lists, "board list")) if n]
     rest = f"; {' and '.join(owed)} to read" if owed else ""
     return f"not complete, {stored}{rest}"
 
@@ -64,16 +63,13 @@ def _facts(status: SiteStatus) -> Iterator[str]:
         yield f"About {counted(counts.unreachable_threads, 'thread')} in no list that was read"
 
 
-def _table(status: SiteStatus) -> Iterator[str]:
+def _table(status: SiteStatus) -> list[str]:
     rows = [
         ["Board", *_COLUMNS.values(), ""],
         *([_name(board), *_cells(board.counts), _note(board)] for board in status.boards),
         ["All", *_cells(status.counts), ""],
     ]
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
-    for name, *cells, note in rows:
-        numbers = (cell.rjust(width) for cell, width in zip(cells, widths[1:], strict=False))
-        yield "  ".join(["", name + " " * (widths[0] - _width(name)), *numbers, note]).rstrip()
+    return [f"  {line}" for line in table_lines(rows, words=(0, len(_COLUMNS) + 1))]
 
 
 def _name(board: BoardStatus) -> str:
@@ -91,7 +87,3 @@ def _note(board: BoardStatus) -> str:
 
 def _cells(counts: Counts) -> list[str]:
     return [f"{getattr(counts, name):,}" for name in _COLUMNS]
-
-
-def _width(text: str) -> int:
-    return sum(2 if east_asian_width(c) in "WF" else 1 for c in text if not combining(c))

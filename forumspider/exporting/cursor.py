@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from forumspider.exporting.output import replacing
 from forumspider.failures import BadArgument
+from forumspider.output import replacing
 from forumspider.store.changes import START
 
 

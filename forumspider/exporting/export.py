@@ -10,8 +10,8 @@ from typing import Any, BinaryIO, cast
 
 from forumspider.corpus.posts import PlacedPost, placed_posts, unstored_thread
 from forumspider.exporting.formats import Format, Rows
-from forumspider.exporting.output import replacing, standard_output
 from forumspider.feeds.earlier import keep_earlier
+from forumspider.output import replacing, standard_output
 from forumspider.pages.records import Body
 from forumspider.store.feed import FeedRecord
 from forumspider.store.protocols import Store

@@ -63,14 +63,13 @@ class Names:
 
     def replace(self, text: str, present: Collection[str]) -> str:
         """`present` has the keys of those who write or are quoted in the same thread."""
-        pattern = _ASCII_WORD if text.isascii() else WORD
-        keys = pattern.findall(text.lower()) if text.isascii() else _word_keys(text)
+        keys = _word_keys(text)
         if self._shapes.keys().isdisjoint(keys):
             return self._strangers(text)
         parts, done = [], 0
-        for word, key in zip(pattern.finditer(text), keys, strict=True):
+        for word_start, key in zip(_word_starts(text), keys, strict=True):
             for length, offset in self._shapes.get(key, ()):
-                start = word.start() - offset
+                start = word_start - offset
                 if start >= done and self._is_mention(text, start, start + length, present):
                     name = text[start : start + length]
                     parts += [self._strangers(text[done:start]), self._pseudonym(name)]
@@ -99,7 +98,15 @@ class Names:
 
 
 def _word_keys(text: str) -> list[str]:
+    if text.isascii():
+        return _ASCII_WORD.findall(text.lower())
     return list(map(_word_key, WORD.findall(text)))
+
+
+def _word_starts(text: str) -> list[int]:
+    if text.isascii():
+        return [word.start() for word in _ASCII_WORD.finditer(text)]
+    return [word.start() for word in WORD.finditer(text)]
 
 
 def _goes_on(text: str, end: int) -> bool:

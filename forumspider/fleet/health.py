@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from msgspec import DecodeError, Struct
 
 from forumspider.console.text import redact
-from forumspider.fleet.hosts import host_of
+from forumspider.fleet.hosts import leased_host
 from forumspider.fleet.identity import live_holders
 from forumspider.fleet.roster import Enrolment, Roster
 from forumspider.scheduling.state import SiteSchedule
@@ -77,7 +77,7 @@ def fleet_health(
     owed, sites, threads = store.queries.owed_threads(), [], 0
     for record in only or store.sites():
         site = _stored(store, record)
-        site.held_by = holders.get(host_of(record.home or record.address))
+        site.held_by = holders.get(leased_host(record.home or record.address))
         for key in (record.id, *record.keys):
             site.leave = site.leave or leaves.get(key)
             if (enrolment := enrolments.pop(key, None)) and enrolment.left_out:
@@ -85,7 +85,7 @@ def fleet_health(
         threads += 0 if site.leave else owed.get(record.id, 0)
         sites.append(site)
     for key, enrolment in () if only else enrolments.items():
-        sites.append(_enrolled(key, enrolment, holders.get(host_of(key)), leaves.get(key)))
+        sites.append(_enrolled(key, enrolment, holders.get(leased_host(key)), leaves.get(key)))
     for site in sites:
         site.failure = redact(site.failure)
         site.stale = _is_stale(site, now - timedelta(seconds=stale_after))

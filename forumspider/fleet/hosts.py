@@ -10,7 +10,7 @@ def server_of(address: str) -> str:
     return site_key(address).partition("/")[0].partition("?")[0]
 
 
-def host_of(address: str) -> str:
+def leased_host(address: str) -> str:
     """The name under which an address is leased. Its forums share one pace, whatever the port."""
     name = urlsplit(address if "://" in address else f"//{address}").hostname or ""
     return lease_name(name)

@@ -13,11 +13,12 @@ from forumspider.console.outcomes import log_outcomes
 from forumspider.failures import CrawlError, Outcome
 from forumspider.fleet.admission import Admission, Seat
 from forumspider.fleet.garbage import keep_collecting
-from forumspider.fleet.hosts import host_of, server_of
+from forumspider.fleet.hosts import leased_host, server_of
 from forumspider.fleet.leaseholder import Hold, Taken
 from forumspider.fleet.listed_sites import ListedSite
 from forumspider.store.leases import LeaseLost
 from forumspider.store.protocols import Store
+from forumspider.tasks import task_group
 from forumspider.visits.ids import site_key
 from forumspider.visits.report import Report
 from forumspider.visits.visit import Visit
@@ -66,13 +67,11 @@ class Round:
         for turns in servers.values():
             self._ready.put_nowait(turns)
         try:
-            async with asyncio.TaskGroup() as group:
+            async with task_group() as group:
                 chores = [group.create_task(one) for one in (self._unpark(), keep_collecting())]
                 await self._admit_all(group)
                 for chore in chores:
                     chore.cancel()
-        except ExceptionGroup as errors:
-            raise errors.exceptions[0] from None
         finally:
             log_outcomes(self._reports, len(self._sites))
 
@@ -87,7 +86,7 @@ class Round:
             self._admission.leave(seat)
 
     async def _read_server(self, turns: Turns, seat: Seat) -> None:
-        host = host_of(turns[0].typed)
+        host = leased_host(turns[0].typed)
         try:
             hold = await self._leases.take(host)
         except Taken as taken:

@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 
 from forumspider.console.text import duration
 from forumspider.failures import CrawlError, Outcome
-from forumspider.fleet.hosts import host_of, server_of
+from forumspider.fleet.hosts import leased_host, server_of
 from forumspider.fleet.leaseholder import Hold, Leaseholder, Taken
 from forumspider.fleet.roster import Roster
 from forumspider.pages.document import Document
@@ -96,7 +96,7 @@ class Tenure:
         new = server not in self._holds
         if new:
             await self._take_turn(server)
-            hold = self._holds[server] = await self._tenancy.wait_for(host_of(address))
+            hold = self._holds[server] = await self._tenancy.wait_for(leased_host(address))
             self._stack.push_async_callback(self._tenancy.leases.give_back, hold)
         # The forum's home is claimed last, and all who write the site hold that.
         self._fence = self._holds[server].lease

@@ -1,15 +1,11 @@
 """Fetches for `inspect` as a crawl does, robots.txt and pace included, and stores nothing."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
-from typing import Any
-
-from scrapy import Spider
-from scrapy.settings import BaseSettings
 
 from forumspider.access import SiteAccess
-from forumspider.console.log import calm_down
 from forumspider.engines.reading import Reading
+from forumspider.errand import Errand
 from forumspider.failures import CrawlError, PageError
 from forumspider.fetching.fetcher import Fetcher
 from forumspider.pages.document import Document, Fetch
@@ -20,21 +16,14 @@ from forumspider.visits.options import Options
 Read = Callable[[Document, Fetch], Awaitable[Reading]]
 
 
-class InspectSpider(Spider):
+class InspectSpider(Errand[Reading]):
     name = "inspect"
-    result: Reading | CrawlError | None = None
-    """None if it crashed or was interrupted."""
 
     def __init__(self, options: Options, rendering: str | None, read: Read) -> None:
         super().__init__()
         self._options, self._rendering, self._read = options, rendering, read
 
-    @classmethod
-    def update_settings(cls, settings: BaseSettings) -> None:
-        super().update_settings(settings)
-        calm_down(settings)
-
-    async def start(self) -> AsyncIterator[Any]:
+    async def carry_out(self) -> Reading:
         fetcher = Fetcher(self.crawler, self._options.site)
         access = SiteAccess(self.crawler, fetcher)
         if self._options.rate:
@@ -45,13 +34,9 @@ class InspectSpider(Spider):
             document = await _first_page(address, access.fetch)
             if access.render_all_if(document):
                 document = await _first_page(address, access.fetch)
-            self.result = await self._read(document, access.fetch)
+            return await self._read(document, access.fetch)
         except PageError as error:
-            self.result = CrawlError(error.outcome, f"Could not read {error}; check the address.")
-        except CrawlError as error:
-            self.result = error
-        return
-        yield
+            raise CrawlError(error.outcome, f"Could not read {error}; check the address.") from None
 
 
 async def _first_page(address: str, fetch: Fetch) -> Document:

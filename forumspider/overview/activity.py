@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
+from forumspider.scheduling.units import DAY, HOUR
 from forumspider.store.records import PostRecord
-
-_HOUR, _DAY = 3600, 86400
 
 
 @dataclass
@@ -39,10 +38,10 @@ def count(posts: Iterable[PostRecord]) -> Activity:
             continue
         at, day = time.at, time.at.date()
         activity.days[day] += 1
-        activity.rough += time.precision > _DAY
+        activity.rough += time.precision > DAY
         if day > activity.latest.get(post.thread_id, date.min):
             activity.latest[post.thread_id] = day
-        if time.precision <= _HOUR:
+        if time.precision <= HOUR:
             activity.hours[at.weekday(), at.hour] += 1
             activity.in_utc += at.utcoffset() == timedelta()
     return activity

@@ -27,7 +27,7 @@ def completeness(status: SiteStatus) -> Html:
         tag("li", f"{counted(one.threads, 'thread')} {one.state}: {one.reason}")
         for one in status.reasons[:_REASONS_SHOWN]
     ]
-    lacking = sorted(filter(_lacks, status.boards), key=lambda board: -_owed(board.counts))
+    lacking = sorted(filter(_lacks, status.boards), key=lambda board: -board.counts.owed)
     return section(
         "Completeness",
         tag("p", f"{said[0].upper()}{said[1:]}."),
@@ -56,7 +56,7 @@ def _boards(boards: Sequence[BoardStatus]) -> Content:
             tag("bdi", board.name),
             board.skipped or board.failure or ("list to read" if board.owed else ""),
             f"{board.counts.posts:,}",
-            f"{_owed(board.counts):,}",
+            f"{board.counts.owed:,}",
             f"{board.counts.unreachable_posts:,}",
         )
         for board in boards[:_BOARDS_SHOWN]
@@ -68,13 +68,7 @@ def _boards(boards: Sequence[BoardStatus]) -> Content:
 
 
 def _lacks(board: BoardStatus) -> bool:
-    return bool(
-        board.owed or board.skipped or _owed(board.counts) or board.counts.unreachable_posts
-    )
-
-
-def _owed(counts: Counts) -> int:
-    return counts.out_of_date + counts.queued + counts.failed
+    return bool(board.owed or board.skipped or board.counts.owed or board.counts.unreachable_posts)
 
 
 def cost(runs: Sequence[RunRecord], watched: bool) -> Html:

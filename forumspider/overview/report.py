@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from importlib.resources import files
 
 from msgspec.structs import replace
 
@@ -13,7 +12,7 @@ from forumspider.overview.activity import count
 from forumspider.overview.parts import note
 from forumspider.overview.timeline import timeline
 from forumspider.reporting.markup import Content, Html, table, tag
-from forumspider.reporting.page import page
+from forumspider.reporting.page import page, style_of
 from forumspider.store.protocols import Store
 from forumspider.store.queries import Selection
 from forumspider.store.records import SiteRecord
@@ -34,7 +33,7 @@ def report(store: Store, selection: Selection, filters: str, now: datetime) -> s
         _site(store, site, statuses[site.id], selection, made if len(sites) == 1 else "", number)
         for number, site in enumerate(sites[:SITES_IN_FULL])
     ]
-    style = files(__package__).joinpath("style.css").read_text("utf-8")
+    style = style_of(__package__)
     if len(sites) == 1:
         return page(f"Report on {site_name(sites[0])}", full, style=style)
     listed = _sites([statuses[site.id] for site in sites]) if sites else note("The store is empty.")

@@ -19,12 +19,12 @@ def page(title: str, *contents: Content, style: str = "", local_images: bool = F
         tag("meta", http_equiv="Content-Security-Policy", content=policy),
         tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
         tag("title", title),
-        tag("style", Html(_shared_style() + style)),
+        tag("style", Html(style_of(__package__) + style)),
     )
     body = tag("body", tag("main", contents), tag("footer", f"forumspider {__version__}"))
     return f"<!doctype html>\n{tag('html', head, body, lang='en')}\n"
 
 
 @cache
-def _shared_style() -> str:
-    return files(__package__).joinpath("style.css").read_text("utf-8")
+def style_of(package: str) -> str:
+    return files(package).joinpath("style.css").read_text("utf-8")

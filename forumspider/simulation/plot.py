@@ -5,6 +5,7 @@ from pathlib import Path
 
 from forumspider.extras import require
 from forumspider.failures import BadArgument
+from forumspider.output import explained
 from forumspider.scheduling.polls import Policy
 from forumspider.scheduling.units import MINUTE
 
@@ -39,7 +40,5 @@ def plot_delays(delays: Mapping[Policy, Sequence[float]], path: Path) -> None:
     )
     axes.grid(alpha=0.3)
     axes.legend(loc="lower right")
-    try:
+    with explained(str(path)):
         figure.savefig(path, dpi=150)
-    except OSError as error:
-        raise BadArgument(f"Cannot write {path}: {error.strerror}.") from None

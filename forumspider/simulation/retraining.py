@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from forumspider.failures import BadArgument
+from forumspider.output import replacing
 from forumspider.simulation.first_pages import Sample, samples
 from forumspider.simulation.tables import score_table
 from forumspider.simulation.trace_file import read_trace
@@ -16,10 +16,8 @@ def file_samples(paths: Iterable[Path]) -> list[Sample]:
 
 def retrain(found: Sequence[Sample], output: Path) -> str:
     model, scores = train(found)
-    try:
-        output.write_bytes(model.dump())
-    except OSError as error:
-        raise BadArgument(f"Cannot write {output}: {error.strerror}.") from None
+    with replacing(output) as file:
+        file.write(model.dump())
     chosen = ", ".join(f"{method} for {kind} pages" for kind, method in model.methods.items())
     return (
         "Delay and requests beyond those of the true rate, on boards left out of training:\n\n"

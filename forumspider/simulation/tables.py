@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from forumspider.console.table import table_lines
 from forumspider.scheduling.polls import Policy
 from forumspider.scheduling.units import MINUTE
 from forumspider.simulation.replay import Result
@@ -23,7 +24,7 @@ def policy_table(results: Mapping[Policy, Result]) -> str:
         for policy, result in results.items()
     ]
     head = ["Policy", "Mean delay", "Cut", "99th percentile", "Requests", "Coverage"]
-    return _table([[*head, "Useful visits"], *rows])
+    return "\n".join(table_lines([[*head, "Useful visits"], *rows]))
 
 
 def score_table(scores: Sequence[Score]) -> str:
@@ -32,11 +33,4 @@ def score_table(scores: Sequence[Score]) -> str:
         + [f"{score.excess[method]:.1%}" if method in score.excess else "" for method in METHODS]
         for score in scores
     ]
-    return _table([["Left out", "First page", "Pages", *METHODS], *rows])
-
-
-def _table(rows: Sequence[Sequence[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(
-        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows
-    )
+    return "\n".join(table_lines([["Left out", "First page", "Pages", *METHODS], *rows]))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from forumspider.fleet.hosts import host_of
+from forumspider.fleet.hosts import leased_host
 from forumspider.fleet.roster import Enrolment, Roster
 from forumspider.store.protocols import Store
 from forumspider.store.records import SiteRecord
@@ -50,11 +50,11 @@ class Catalogue:
         for key, enrolment in enrolments.items():
             address, site_id = enrolment.arguments["site"], ids.get(key)
             if not (enrolment.left_out or key in leaves or site_id in leaves):
-                self.enrolled[key] = Entry(address, host_of(address), site_id, enrolment)
+                self.enrolled[key] = Entry(address, leased_host(address), site_id, enrolment)
                 self.stored.pop(site_id or "", None)
 
     def add_stored(self, site_id: str, address: str) -> None:
-        self.stored[site_id] = Entry(address, host_of(address), site_id)
+        self.stored[site_id] = Entry(address, leased_host(address), site_id)
 
     def by_host(self) -> dict[str, list[Entry]]:
         hosts = defaultdict(list)

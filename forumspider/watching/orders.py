@@ -1,8 +1,8 @@
 """What a person tells the watch. Every worker hears of it through the store."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
+from forumspider.arguments import names_a_file
 from forumspider.corpus.naming import bare, find_site
 from forumspider.failures import BadArgument
 from forumspider.fleet.roster import Leave, Roster
@@ -21,9 +21,8 @@ def requested_sites(
     """The arguments of each address and of each file's lines, and how many lines are faulty."""
     if "total_budget" in given:
         raise BadArgument("total_budget is a worker's: give it to watch.")
-    requests = [
-        WatchRequest.parse({**given, "sites" if _is_file(name) else "site": name}) for name in names
-    ]
+    named = ({"sites" if names_a_file(one, *_LIST_ENDINGS) else "site": one} for one in names)
+    requests = [WatchRequest.parse({**given, **one}) for one in named]
     sites = [site for request in requests for site in request.sites]
     for site in sites:
         address, login = split_password(site["site"])
@@ -32,10 +31,6 @@ def requested_sites(
             message = f"{address} comes with a password, which the store does not keep: {cure}."
             raise BadArgument(message)
     return sites, sum(request.faults for request in requests)
-
-
-def _is_file(name: str) -> bool:
-    return "://" not in name and (name.lower().endswith(_LIST_ENDINGS) or Path(name).is_file())
 
 
 def add_sites(store: Store, sites: Sequence[Mapping[str, str]]) -> None:

@@ -6,9 +6,10 @@ import random
 import time
 from collections.abc import Mapping, Sequence
 
-from forumspider.fleet.hosts import host_of
+from forumspider.fleet.hosts import leased_host
 from forumspider.fleet.leaseholder import Hold, Taken
 from forumspider.fleet.tenure import Tenancy
+from forumspider.tasks import task_group
 from forumspider.watching.catalogue import Catalogue, Entry, enrol
 from forumspider.watching.charges import Charges
 from forumspider.watching.heartbeat import Heartbeat, Outlook
@@ -36,7 +37,7 @@ class Share:
         self._heartbeat = Heartbeat(self._leases.holder, self._leases.seconds)
         self._rescan, self._read_at = rescan, 0.0
         self._pause = min(self._leases.seconds / BEATS_A_TERM, rescan)
-        self._own = {host_of(site["site"]) for site in given}
+        self._own = {leased_host(site["site"]) for site in given}
         self._hosts: dict[str, list[Entry]] = {}
         self._holds: dict[str, Hold] = {}
         self._told = 0
@@ -48,14 +49,11 @@ class Share:
         await self._read_catalogue()
         if not self._hosts:
             logger.warning("There is no forum to watch yet: crawl one, or give -a site=URL.")
-        try:
-            async with asyncio.TaskGroup() as group:
-                group.create_task(self._keep_beating())
-                while True:
-                    await self._adjust()
-                    await asyncio.sleep(self._pause)
-        except ExceptionGroup as errors:
-            raise errors.exceptions[0] from None
+        async with task_group() as group:
+            group.create_task(self._keep_beating())
+            while True:
+                await self._adjust()
+                await asyncio.sleep(self._pause)
 
     async def close(self) -> None:
         """Once the watcher has stopped. Other workers can take the hosts at once."""

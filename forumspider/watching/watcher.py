@@ -11,6 +11,7 @@ from forumspider.failures import CrawlError, Outcome
 from forumspider.fleet.admission import Admission
 from forumspider.fleet.garbage import keep_collecting
 from forumspider.scheduling.units import MINUTE
+from forumspider.tasks import task_group
 from forumspider.visits.report import Report
 from forumspider.watching.site import Shared, SiteWatch
 
@@ -81,12 +82,10 @@ class Watcher:
     async def run(self, admission: Callable[[], Awaitable[None]]) -> None:
         """Runs `admission` beside the polls, until cancelled."""
         try:
-            async with asyncio.TaskGroup() as group:
+            async with task_group() as group:
                 group.create_task(self._dispatch(group))
                 group.create_task(keep_collecting())
                 await admission()
-        except ExceptionGroup as errors:
-            raise errors.exceptions[0] from None
         finally:
             for site in list(self.sites.values()):
                 if site.unsaved:

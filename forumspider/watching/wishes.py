@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from forumspider.failures import BadArgument
 from forumspider.scheduling.units import DAY, HOUR, MINUTE
+from forumspider.store.rows import author_key
 from forumspider.visits.boards import BoardTree
 
 NAMES = ("budget", "priority", "longest")
@@ -37,13 +38,13 @@ class Wishes:
         """By board id. A sub-board has its parent's, unless it is named itself."""
         found = {}
         for board in tree:
-            names = (_folded(above.name) for above in tree.lineage(board))
+            names = (author_key(above.name) for above in tree.lineage(board))
             if name := next((name for name in names if name in self.priority), None):
                 found[board.id] = self.priority[name]
         return found
 
     def unfound(self, tree: BoardTree) -> list[str]:
-        return sorted(self.priority.keys() - {_folded(board.name) for board in tree})
+        return sorted(self.priority.keys() - {author_key(board.name) for board in tree})
 
 
 def parse_budget(name: str, value: str) -> float | None:
@@ -56,7 +57,7 @@ def parse_budget(name: str, value: str) -> float | None:
 
 
 def _priorities(value: str) -> dict[str, float]:
-    pairs = {_folded(name): _number(number) for name, number in _PRIORITY.findall(value)}
+    pairs = {author_key(name): _number(number) for name, number in _PRIORITY.findall(value)}
     least, most = PRIORITIES
     if _PRIORITY.sub("", value) or not all(least <= one <= most for one in pairs.values()):
         raise BadArgument(
@@ -80,7 +81,3 @@ def _number(text: str) -> float:
         return float(text)
     except ValueError:
         return math.nan
-
-
-def _folded(name: str) -> str:
-    return " ".join(name.casefold().split())

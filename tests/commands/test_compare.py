@@ -4,11 +4,9 @@ from collections import Counter
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from tests.support.crawling import NO_DELAYS, Crawler
+from tests.support.crawling import QUICK, Crawler
 from tests.support.forum import Response, Server, Site
 from tests.support.overgrown import small_forum
-
-QUICK = [word for name, value in NO_DELAYS.items() for word in ("-s", f"{name}={value}")]
 
 
 def compare(crawler, url, *words):

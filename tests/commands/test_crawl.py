@@ -14,11 +14,9 @@ from contextlib import suppress
 
 import pytest
 
-from tests.support.crawling import FORUMSPIDER, NO_DELAYS, read_feed
+from tests.support.crawling import FORUMSPIDER, QUICK, read_feed
 from tests.support.forum import Response, Server, Site, differences, generate, next_day
 from tests.support.probe import page, serve
-
-FAST = [word for name, value in NO_DELAYS.items() for word in ("-s", f"{name}={value}")]
 
 
 @pytest.fixture
@@ -28,7 +26,7 @@ def server():
 
 
 def crawl(crawler, server, *words):
-    return crawler.forumspider("crawl", "board_forum", "-a", f"site={server.url}", *FAST, *words)
+    return crawler.forumspider("crawl", "board_forum", "-a", f"site={server.url}", *QUICK, *words)
 
 
 def assert_one_sentence(result, code, words):

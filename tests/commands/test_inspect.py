@@ -2,10 +2,9 @@ import json
 
 import pytest
 
+from tests.support.crawling import QUICK
 from tests.support.forum import Server, Site, differences, generate
 from tests.support.stock_themes import StockSite
-
-QUICK = ("-s", "DOWNLOAD_DELAY=0", "-s", "AUTOTHROTTLE_ENABLED=0")
 
 
 @pytest.fixture

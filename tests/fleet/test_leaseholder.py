@@ -5,7 +5,7 @@ import sys
 import pytest
 from msgspec.structs import replace
 
-from forumspider.fleet.hosts import host_of
+from forumspider.fleet.hosts import leased_host
 from forumspider.fleet.identity import is_dead, this_process
 from forumspider.fleet.leaseholder import Leaseholder, Taken
 from forumspider.store.leases import Holder, LeaseLost
@@ -36,7 +36,9 @@ def test_only_a_process_that_can_be_seen_is_taken_for_dead(ended):
 
 
 def test_a_host_has_one_name():
-    assert host_of("HTTP://me:pw@www.Bücher.example.:8080/a") == host_of("xn--bcher-kva.example")
+    assert leased_host("HTTP://me:pw@www.Bücher.example.:8080/a") == leased_host(
+        "xn--bcher-kva.example"
+    )
 
 
 def test_a_host_is_freed_by_its_last_user_and_taken_from_the_dead(store, ended):

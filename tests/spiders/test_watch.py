@@ -12,6 +12,7 @@ from forumspider.scheduling.state import SiteSchedule
 from forumspider.store import open_store
 from tests.support.crawling import Crawler, read_feed
 from tests.support.forum import Response, Server, Site, differences, generate
+from tests.support.many_forums import until
 
 A_SECOND = 10
 BUDGET = A_SECOND * 3600
@@ -23,14 +24,6 @@ def small_site(seed=1, **options):
 
 def watching(crawler, site=None, **arguments):
     return crawler.crawling(site, spider="watch", **arguments)
-
-
-def until(condition, running):
-    deadline = time.monotonic() + 90
-    while not condition():
-        assert running.process.poll() is None, running.wait()
-        assert time.monotonic() < deadline, stop(running)
-        time.sleep(0.05)
 
 
 def fed(running, count):

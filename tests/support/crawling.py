@@ -14,6 +14,8 @@ ROOT = Path(__file__).parents[2]
 SCRAPY = [sys.executable, "-m", "scrapy"]
 FORUMSPIDER = [sys.executable, "-m", "forumspider"]
 NO_DELAYS = {"DOWNLOAD_DELAY": 0, "AUTOTHROTTLE_ENABLED": 0, "CONCURRENT_REQUESTS_PER_DOMAIN": 8}
+QUICK = [word for name, value in NO_DELAYS.items() for word in ("-s", f"{name}={value}")]
+"""The same, for a command line."""
 
 
 @dataclass(repr=False)

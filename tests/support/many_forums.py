@@ -29,7 +29,7 @@ def list_of(servers, folder):
     return path
 
 
-def until(condition, *running, seconds=180, pause=0.2):
+def until(condition, *running, seconds=180, pause=0.05):
     """Fails if one of the running crawls ends first."""
     deadline = time.monotonic() + seconds
     while not (result := condition()):

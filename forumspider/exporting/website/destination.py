@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from forumspider.exporting.output import explained
 from forumspider.failures import BadArgument
 from forumspider.feeds.earlier import dated_path
+from forumspider.output import explained
 
 INDEX = "index.html"
 _PAGES = "pages"

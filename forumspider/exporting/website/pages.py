@@ -1,8 +1,6 @@
 """The three kinds of page: the index, a board and a thread."""
 
 from collections.abc import Sequence
-from functools import cache
-from importlib.resources import files
 from math import ceil
 
 from forumspider.console.text import counted
@@ -17,7 +15,7 @@ from forumspider.exporting.website.outline import (
 )
 from forumspider.pages.moment import Moment
 from forumspider.reporting.markup import Content, Html, joined, link, table, tag
-from forumspider.reporting.page import page
+from forumspider.reporting.page import page, style_of
 from forumspider.store.records import PostRecord
 
 _TIME_SHOWN = ((3600, 16), (86400 * 7, 10), (86400 * 200, 7))
@@ -146,9 +144,4 @@ def _local(href: str, text: Content) -> Html:
 
 
 def _page(title: str, *contents: Content) -> str:
-    return page(title, *contents, style=_style(), local_images=True)
-
-
-@cache
-def _style() -> str:
-    return files(__package__).joinpath("style.css").read_text("utf-8")
+    return page(title, *contents, style=style_of(__package__), local_images=True)
