@@ -76,6 +76,8 @@ class Forgotten:
 
     def __init__(self, marks: Iterable[str] = ()) -> None:
         self.marks = frozenset(marks)
+        # Every post is held against the marks, so no digest is made of a kind that has none.
+        self._kinds = {mark.partition(":")[0] for mark in self.marks}
 
     def __bool__(self) -> bool:
         return bool(self.marks)
@@ -85,10 +87,10 @@ class Forgotten:
         return WHOLE_SITE in self.marks
 
     def has_thread(self, key: str) -> bool:
-        return bool(self.marks) and _mark("key", key) in self.marks
+        return self._has("key", key)
 
     def has_author(self, name: str | None) -> bool:
-        return name is not None and author_mark(name) in self.marks
+        return name is not None and "author" in self._kinds and author_mark(name) in self.marks
 
     def post(self, post: PostRecord) -> PostRecord | None:
         """The post without what it quotes of the forgotten, or None if it is forgotten itself."""
@@ -96,6 +98,8 @@ class Forgotten:
             return post
         if self._has_post(post, post.body):
             return None
+        if not (post.versions or post.edit_note or post.body.quotes or "@" in post.body.text):
+            return post
         history = self._history(post)
         return replace(
             post,
@@ -148,13 +152,17 @@ class Forgotten:
     def _has_post(self, post: PostRecord | _FeedPost, body: Body) -> bool:
         thread_id, time_text = post.thread_id, post.time_text
         contexts = (("", time_text), (thread_id, time_text), (thread_id, None))
-        marks = (
-            WHOLE_SITE,
-            _mark("post", post.id),
-            _mark("thread", thread_id),
-            *(_content_mark(*context, post.author, body) for context in contexts),
+        marks = (_content_mark(*context, post.author, body) for context in contexts)
+        return (
+            self.whole_site
+            or self.has_author(post.author)
+            or self._has("post", post.id)
+            or self._has("thread", thread_id)
+            or ("content" in self._kinds and not self.marks.isdisjoint(marks))
         )
-        return self.has_author(post.author) or not self.marks.isdisjoint(marks)
+
+    def _has(self, kind: str, name: str) -> bool:
+        return kind in self._kinds and _mark(kind, name) in self.marks
 
     def _history(self, post: PostRecord) -> list[PostVersion]:
         """Its versions and present content. Two that differ only in the forgotten become one."""
