@@ -1,17 +1,18 @@
-"""Times status, search and export on a large store, each as a real command.
+"""Times the commands that work on a store, each as a real process.
 
     python benchmarks/million_posts.py FOLDER [--posts N] [--store ADDRESS] [--only WORD]
 
-The store is made in FOLDER on the first run (1.5 GB), and used again by later ones.
+The store is made in FOLDER on the first run (1.5 GB), and used again by later ones. Those no
+longer have the author that `forget` removes.
 """
 
 import argparse
 import os
+import shlex
 import shutil
 import subprocess
 import sys
 import time
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from itertools import accumulate
@@ -28,6 +29,13 @@ SITE = "forum.example"
 POSTS_A_THREAD, BOARDS, AUTHORS = 10, 40, 20_000
 START = datetime(2010, 1, 1)
 FETCHED = datetime(2025, 1, 1, tzinfo=UTC)
+HEADING = f"{'':40}{'wall s':>8}{'CPU s':>8}{'MB':>6}"
+_RUNNER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+"""
 
 
 class Prose:
@@ -103,38 +111,41 @@ def fill(address: str, posts: int) -> None:
     print(f"Wrote {posts / spent:,.0f} posts a CPU-second")
 
 
-def measure(words: list[str], folder: Path, address: str) -> tuple[float, float, float]:
-    """Wall seconds, CPU seconds and peak megabytes."""
+def measure(name: str, words: list[str], folder: Path, address: str) -> None:
+    """Runs the command, and prints its row."""
     began = time.monotonic()
-    process = subprocess.Popen(
-        [sys.executable, "-m", "forumspider", *words],
+    # A child's peak memory begins at its parent's, so a small process stands between.
+    usage = subprocess.run(
+        [sys.executable, "-c", _RUNNER, sys.executable, "-m", "forumspider", *words],
         cwd=folder,
         env=os.environ | {"FORUM_STORE": address},
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        check=True,
     )
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"`forumspider {' '.join(words)}` failed")
-    return time.monotonic() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    cpu, kilobytes = map(float, usage.stdout.split())
+    print(f"{name:40}{time.monotonic() - began:8.2f}{cpu:8.2f}{kilobytes / 1024:6.0f}", flush=True)
 
 
 COMMANDS = [
-    "status --help",
+    "--help",
     "status",
-    "search w40000",
+    "search builds-the-index",
     "search w300 w500",
     "search w0",
     "search 一丁",
     "search w0 --until 2010",
     "search w0 --board 7",
-    "export -o out.jsonl",
-    "export -o out.csv",
-    "export -o out.parquet",
-    "export -o out.mbox",
-    "export -o out.jsonl --pseudonymise",
-    "export -o out.html",
-    "report",
+    "export -o out/posts.jsonl",
+    "export -o out/posts.csv",
+    "export -o out/posts.parquet",
+    "export -o out/posts.mbox",
+    "export -o out/posts.jsonl --pseudonymise",
+    "export -o out/posts.html",
+    "report -o out/report.html",
+    "copy sqlite:///out/copy.db",
+    f"simulate {SITE}",
+    "forget author 'Member 1'",
 ]
 
 
@@ -150,20 +161,12 @@ def main() -> None:
     with closing(open_store(address)) as store:
         empty = store.site(SITE) is None
     if empty:
-        # In a child, since every command's peak memory would otherwise begin at this one's.
-        with ProcessPoolExecutor(1) as pool:
-            pool.submit(fill, address, options.posts).result()
-    commands = [command for command in COMMANDS if options.only in command]
-    if any(command.startswith("search") for command in commands):
-        commands.insert(0, "search builds-the-index")
-    print(f"{'':36}{'wall s':>8}{'CPU s':>8}{'MB':>6}{'posts/CPU-s':>13}")
-    for command in commands:
-        wall, cpu, megabytes = measure(command.split(), options.folder, address)
-        rate = f"{options.posts / cpu:13,.0f}" if command.startswith("export") else ""
-        print(f"{command:36}{wall:8.2f}{cpu:8.2f}{megabytes:6.0f}{rate}", flush=True)
-        if command.startswith("export"):
-            (options.folder / command.split()[2]).unlink()
-            shutil.rmtree(options.folder / "out_files", ignore_errors=True)
+        fill(address, options.posts)
+    print(HEADING)
+    for command in COMMANDS:
+        if options.only in command:
+            measure(command, shlex.split(command), options.folder, address)
+            shutil.rmtree(options.folder / "out", ignore_errors=True)
 
 
 if __name__ == "__main__":
