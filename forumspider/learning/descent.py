@@ -62,6 +62,11 @@ class Descent:
             is_below = not child.is_thread and depth < _MAX_DEPTH
             known = len(self.threads)
             if is_below and await self.explore(child, depth + 1) and not is_boards:
+                below = [other for _, other in self.threads[known:]]
+                if below and all(other.is_shown(found.prints) for other in below):
+                    # The page below only repeats a box of this one's, as an article does.
+                    del self.threads[known:]
+                    continue
                 if _leads_to_its_like(found, self.threads[known:]):
                     self.threads[known:] = [(view, found)]
                     return True

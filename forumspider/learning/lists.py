@@ -113,9 +113,12 @@ class LinkList:
 
     def compare_with(self, elsewhere: Prints) -> None:
         """A list that a page of another kind shows too is a side box, however it is marked up."""
-        if is_chrome(self.outline, (entry.row for entry in self.entries), elsewhere):
+        if self.is_shown(elsewhere):
             self.is_aside = True
             self.__dict__.pop("score", None)
+
+    def is_shown(self, elsewhere: Prints) -> bool:
+        return is_chrome(self.outline, (entry.row for entry in self.entries), elsewhere)
 
     @cached_property
     def board_pattern(self) -> str:
@@ -199,9 +202,7 @@ def find_lists(outline: Outline, sessions: SessionIds) -> list[LinkList]:
         for links in columns(group):
             entries = entries_of(links)
             # Links whose text is a date lead to the last post of some other link's thread.
-            if entries and 2 * sum(e.anchor.dates > 0 and not e.is_card for e in entries) <= len(
-                entries
-            ):
+            if entries and 2 * sum(_shows_date(outline, e) for e in entries) <= len(entries):
                 candidates.append(entries)
     candidates.sort(
         key=lambda found: -sum(min(e.row.size, 99) + 99 * (e.row.dates > 0) for e in found)
@@ -213,6 +214,14 @@ def find_lists(outline: Outline, sessions: SessionIds) -> list[LinkList]:
         if not is_section and not any(_is_inside(found, other) for other in kept):
             kept.append(found)
     return kept
+
+
+def _shows_date(outline: Outline, entry: Entry) -> bool:
+    """A title's tooltip may tell when the thread began."""
+    if not entry.anchor.dates or entry.is_card:
+        return False
+    text = entry.anchor.text
+    return any(map(str.isdigit, text)) or outline.dates.find(text) is not None or len(text) < 10
 
 
 def _as_list(outline: Outline, entries: list[Entry]) -> LinkList | None:

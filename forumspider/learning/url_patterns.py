@@ -5,23 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 
+from forumspider.learning.path_patterns import IN_PATH, KEYWORD, Candidate, in_path, literal
 from forumspider.urls import target_of
 
 _NAMED_QUERY = re.compile(r"[\w\[\]%.-]+=(?!/|%2F|\w+/)")
 _PAIR = re.compile(r"([\w\[\]%.-]+)=([^&;]*)")
-_KEYWORD = re.compile(r"[A-Za-z_-]{1,24}(?:\.\w{2,4})?")
 _SCRIPT = re.compile(r"[\w-]+\.(?:php\d?|aspx?|jspa?|cgi|pl|cfm|do)")
-_NUMBERED_FILE = re.compile(r"\d+(\.[a-z]+)")
-_SEGMENT = r"[^/?&]"
-_PAGE_WORD = r"paged?[/-]?\d"
-_PAGE_SUFFIX = r"(?:/(?:paged?[/-]?|p)?\d+)?/?(?:\?|$)"
 _PAGED = re.compile(r"/(?:paged?[/-]?|p)\d+/?$")
-_PATH_PARTS = 4
-_IN_PATH = "^[^?]*?"
+_PATH_PARTS, _FITS_THE_BOARD = 4, 15
 _PAGING = re.compile(r"page|start|offset|^p$", re.IGNORECASE)
-
-Candidate = tuple[int, str]
-"""A rank, lowest best, and a pattern."""
 
 
 def identity_pattern(
@@ -49,6 +41,9 @@ def identity_pattern(
     for target in [target_of(proven)] if proven else models:
         for rank, pattern in _candidates(target, here, nested, board):
             ranks[pattern] = max(ranks[pattern], rank)
+    if not nested:
+        for pattern in ranks:
+            ranks[pattern] += _FITS_THE_BOARD * bool(compiled(pattern).search(here))
     cover = {pattern: _cover(pattern, targets) for pattern in ranks}
     most = max(cover.values(), default=0)
     if proven:
@@ -61,7 +56,7 @@ def identity_pattern(
 
 def is_vague(pattern: str) -> bool:
     """Any page of the site would match: it has neither a telling word nor a number."""
-    return pattern.removeprefix(_IN_PATH).startswith(("[/?]([^", "[/?](?!"))
+    return pattern.removeprefix(IN_PATH).startswith(("[/?]([^", "[/?](?!"))
 
 
 def _cover(pattern: str, targets: list[str]) -> int:
@@ -78,15 +73,15 @@ def _candidates(target: str, here: str, nested: bool, board: str) -> Iterator[Ca
         # A route in the fragment names the page, whatever stands before it.
         route = "/" + target.split("#")[1].lstrip("!/")
         for rank, pattern in _candidates(route, here, nested, board):
-            yield rank, pattern.replace(_IN_PATH, "(?=#).*?").replace("[/?=]", "[#/?=]")
+            yield rank, pattern.replace(IN_PATH, "(?=#).*?").replace("[/?=]", "[#/?=]")
         return
     path, _, query = target.partition("?")
     if _NAMED_QUERY.match(query):
         yield from _in_query(path, query, here, nested)
-        yield from _in_path(path, here, nested, board)
+        yield from in_path(path, here, nested, board)
     else:
         # A bare query string carries on where the path left off.
-        yield from _in_path(re.split("[&;]", target)[0], here, nested, board)
+        yield from in_path(re.split("[&;]", target)[0], here, nested, board)
 
 
 def _in_query(path: str, query: str, here: str, nested: bool) -> Iterator[Candidate]:
@@ -98,12 +93,12 @@ def _in_query(path: str, query: str, here: str, nested: bool) -> Iterator[Candid
     elif _SCRIPT.fullmatch(script):
         # Where this page's script has the same name, their folders tell the two apart.
         is_namesake = f"/{script}" in here and not here.startswith(path)
-        yield from after(_literal(f"{above.rpartition('/')[2]}/" * is_namesake + script))
+        yield from after(literal(f"{above.rpartition('/')[2]}/" * is_namesake + script))
     else:
         # With no extension it may be a title, or the forum's folder, as well as a script.
         yield from ((rank + 1, pattern) for rank, pattern in after(""))
-        if _KEYWORD.fullmatch(script) and not here.partition("?")[0].rstrip("/").endswith(script):
-            yield from after(rf"/{_literal(script)}(?=/?\?)")
+        if KEYWORD.fullmatch(script) and not here.partition("?")[0].rstrip("/").endswith(script):
+            yield from after(rf"/{literal(script)}(?=/?\?)")
 
 
 def _after_script(prefix: str, query: str, here: str, nested: bool) -> Iterator[Candidate]:
@@ -129,76 +124,3 @@ def _further_parts(name: str) -> str:
     if not re.fullmatch(r"\D+\d", name):
         return ""
     return rf"(?:[&;]{re.escape(name[:-1])}\d=([^&;/]+))?" * _PATH_PARTS
-
-
-def _in_path(path: str, here: str, nested: bool, board: str) -> Iterator[Candidate]:
-    segments = [segment for segment in re.split(r"[/?]", path) if segment]
-    own = set(re.split(r"[/?&;]", here))
-    for index, segment in enumerate(segments):
-        demerit = 40 * (segment in own)
-        # A login link may carry the same path in its query.
-        start = "" if segment in path.partition("?")[2] else _IN_PATH
-        for lead_rank, gap, words in _leads(segments[:index], own, path, board):
-            lead = start + words
-            for rank, form in _number_forms(segment):
-                later = len(segments) - 1 - index
-                yield demerit + lead_rank + rank + min(later, 1), lead + form
-            # Nothing can follow a file name, so a later page's number goes before it.
-            if (file := _NUMBERED_FILE.fullmatch(segment)) and index == len(segments) - 1:
-                yield demerit + lead_rank - 1, rf"{lead}(?:\d+/)?(\d+){re.escape(file[1])}"
-            if index == len(segments) - 1 or not segments[index + 1].isdecimal():
-                name = (
-                    f"([^?&]+?){_PAGE_SUFFIX}"
-                    if nested
-                    else f"(?!{_PAGE_WORD})({_SEGMENT}+)"
-                    if board
-                    else f"({_SEGMENT}+)"
-                )
-                end = "" if nested or lead_rank < 20 else _PAGE_SUFFIX
-                yield (
-                    100 + demerit + lead_rank + 3 * (len(segments) - index + gap),
-                    lead + name + end,
-                )
-
-
-def _leads(
-    before: list[str], own: set[str], path: str, board: str
-) -> Iterator[tuple[int, int, str]]:
-    """What stands before the id: a word that says what it is, up to three segments back."""
-    for gap, segment in enumerate(reversed(before[-3:])):
-        if (
-            segment != board
-            and _KEYWORD.fullmatch(segment.rpartition("=")[2])
-            and not segment.startswith("index.")
-        ):
-            # The furthest word is the least likely to be a board's or a thread's name.
-            rank = 2 * (2 - gap) + (12 if segment in own else 13 * ("-" in segment))
-            word = re.search(rf"(?:[/?]{re.escape(segment)})+[/?]", path)
-            yield rank, gap, _literal(word[0] if word else segment) + f"{_SEGMENT}+/" * gap
-    yield 20, 0, "[/?]" + f"{_SEGMENT}+/" * (bool(before) and before[-1] == board)
-
-
-def _number_forms(segment: str) -> Iterator[Candidate]:
-    """Each number in the segment, told by what is fixed between it and one end."""
-    numbers = list(re.finditer(r"(?<![%\d])(?<!%\w)\d+", segment))
-    for turn, number in enumerate(numbers):
-        head, tail = segment[: number.start()], segment[number.end() :]
-        small = int(number[0][:12]) <= 1
-        if turn < 3 and re.fullmatch(r"(?:[A-Za-z_]*[-_.,=]?)?(?:\d+[-_.,][a-z]?)*", head):
-            end = r"(?![^\W_])" if not tail[:1].isalpha() else ""
-            yield small - 3 * bool(head.strip("0123456789-_.,")), _shape(head) + r"(\d+)" + end
-        joint = re.search(r"[-_.,][a-z]{0,2}$", head)
-        ending = re.fullmatch(r"((?:[-_,]\d+)*)(\.[a-z]{3,4})?", tail)
-        if joint and ending and ending[1].count("-") < 3:
-            # A later page adds its own number to the name.
-            paged = r"(?:[-_](?:s|p|page-?)\d+)?" if joint[0][1:] else ""
-            after = _shape(ending[1]) + paged + re.escape(ending[2] or "")
-            yield 2 + small, rf"{_SEGMENT}*{_literal(joint[0])}(\d+){after}(?![^/?&;])"
-
-
-def _literal(text: str) -> str:
-    return re.escape(text).replace("\\-", "-")
-
-
-def _shape(text: str) -> str:
-    return re.sub(r"\d+", r"\\d+", _literal(text))

@@ -26,7 +26,7 @@ _HIDDEN = re.compile(r"display: ?none|font-size: ?0(?:px)?\s*(?:;|$)")
 _SPOILER = re.compile(r"spoil", re.IGNORECASE)
 _SAID = re.compile(
     r"(?:\s+(?:wrote|writes|said|says|schrieb|schreef|hat geschrieben|a écrit|a dit|escribió|dijo"
-    r"|ha scritto|escreveu|disse|skrev|kirjoitti|napisał\S*|pisze|napsal\S*|írta|yazdı"
+    r"|ha scritto|escreveu|disse|skrev|kirjoitti|napisał\S*|pisze|píše|napsal\S*|írta|yazdı"
     r"|(?:на)?писал\S*|сказал\S*)(?!\w)|\s*(?:发表于|發表於|写道|さんの|さんは|님의|说[:：]|wrote:)).*",
     re.IGNORECASE | re.DOTALL,
 )
@@ -44,7 +44,7 @@ _FROM = re.compile(
 _WHEN = re.compile(r"\s+(?:on|am|le|el|il|op)\s.*\d.*|[,(]?\s+\(?\d{1,4}[./-]\d.*", re.DOTALL)
 _WHEN_FIRST = re.compile(r"^.*\d.*,\s+")
 _CLOCK = re.compile(r"\d[:h.]\d\d|\d[/-]\d|^\w+ .*\d.* (?:by|von|par|por|da|door) \S+$")
-_STAMP = re.compile(r".{0,12}\d[./-]\d.{3,20}\d:\d\d.{0,10}")
+_STAMP = re.compile(r"\W(?=.{0,40}(?:\d[./-]\d|\d{4}\b)).{0,45}\d:\d\d.{0,50}")
 _EDITED = re.compile(
     r"^\W*(?:\w+[ ']){0,4}?(?:last edit|edited\b|updated on"
     r"|(?:derni[èe]re )?(?:modification|édition) "
@@ -137,7 +137,13 @@ def labels(node: LexborNode, tag: str, attributes: Attributes, nested: bool) -> 
         return None
     if len(text) <= _LABEL_LENGTH and tag != "span" and _wraps(following, ("pre", "code")):
         return "code"
-    return "quote" if tag != "p" and _wraps(following, ("blockquote",)) else None
+    is_titled = _HEADER.search(attributes.get("class") or "") and _is_quote_text(following)
+    return "quote" if tag != "p" and (is_titled or _wraps(following, ("blockquote",))) else None
+
+
+def _is_quote_text(node: LexborNode) -> bool:
+    classes = (node.attrs.get("class") or "") if node.is_element_node else ""
+    return is_quote(node.tag or "", classes) and not _HEADER.search(classes)
 
 
 def quote_header(quote: LexborNode) -> LexborNode | None:
@@ -201,6 +207,6 @@ def without_edit_note(text: str, author: str | None = None) -> tuple[str, str | 
     if not words or len(line) > 200 or not _CLOCK.search(line):
         return text, None
     # In any language, such a note has a few words of its own, the editor's name, and the time.
-    before, name, after = line.partition(f" {author} ")
+    before, name, after = line.partition(f" {author}")
     is_stamped = name and 1 < len(before.split()) < 6 and _STAMP.fullmatch(after)
     return (words.rstrip(), line) if is_stamped or _EDITED.search(line) else (text, None)

@@ -27,7 +27,7 @@ _NEIGHBOUR = re.compile(r"[=/,-](?:next|prev)[a-z_-]*(?:$|[&;/.])", re.IGNORECAS
 
 _COUNTER_NAME = re.compile(r"(?:page|pg|seite|pagina|(?:limit)?start|offset)\W?", re.IGNORECASE)
 
-_SCRIPT = re.compile(r"\w+\.(?:php|aspx?|cgi|pl|jspa?)")
+_SCRIPT = re.compile(r"([A-Za-z_]+)[\d-]*\.(?:php|aspx?|cgi|pl|jspa?)")
 _WORD = re.compile(r"[A-Za-z]+")
 _ACTION = re.compile(r"(?:rat(?:e|ing)|vote|karma|like|thanks?|quote|reply|report)\w*", re.I)
 
@@ -115,9 +115,9 @@ def _leads_elsewhere(url: str, here: str) -> bool:
     """Stars to rate a thread by are numbered links too, and must never be followed."""
     if _NEIGHBOUR.search(url) and not _NEIGHBOUR.search(here):
         return True
-    scripts = {match[0] for match in map(_SCRIPT.search, (url, here)) if match}
+    scripts = {match[1] for match in map(_SCRIPT.search, (url, here)) if match}
     added = set(_WORD.findall(target_of(url))) - set(_WORD.findall(target_of(here)))
-    return len(scripts - {"index.php"}) > 1 or any(map(_ACTION.fullmatch, added))
+    return len(scripts - {"index"}) > 1 or any(map(_ACTION.fullmatch, added))
 
 
 def _counter(links: list[_Link]) -> str | None:

@@ -39,7 +39,8 @@ def locate(document: Document, rules: Sequence[PostRule]) -> list[Located]:
             if body is None or body.mem_id in found or (taken and fields.is_within(body, taken)):
                 continue
             time = fields.first(record, rule.time)
-            if time is not None or _passes_undated(record, rule):
+            # An inner frame that leaves the time out is only a part of the record around it.
+            if time is not None or (body.mem_id not in innermost and _passes_undated(record, rule)):
                 innermost[body.mem_id] = Located(rule, record, body, time)
                 if rule.opening:
                     break
