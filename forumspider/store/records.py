@@ -20,6 +20,10 @@ class ListState(Struct, frozen=True, omit_defaults=True):
     """The visit that made that pass."""
     unsorted: bool = False
     """It is not sorted by last reply, so a change may lie on any page."""
+    checked: bool = False
+    """Its rows show no last reply, but its order was set against the times of its threads."""
+    last_row: str | None = None
+    """Identifies the row in which a start page's list ended when it was first read through."""
     first_ordinary_page: int = 1
     """The pages before it may hold nothing but pinned rows."""
     floor: Moment | None = None
@@ -28,6 +32,11 @@ class ListState(Struct, frozen=True, omit_defaults=True):
     """It was left at `since`, or by the frontier."""
     left: str | None = None
     """Why the frontier left it."""
+
+    @property
+    def by_start(self) -> bool:
+        """No reply moves a row up."""
+        return self.unsorted and self.checked
 
 
 class PageMark(Struct, frozen=True, array_like=True):
@@ -78,6 +87,12 @@ class SiteRecord(Struct, omit_defaults=True, kw_only=True):
     """What was learned of the topic on this site."""
     lists_have_login_box: bool = False
     """Then a login box on a board with no rows is no sign of a wall."""
+    start_votes: int = 0
+    """Rises with each thread whose row has the time of its first post, and falls with the last."""
+
+    @property
+    def rows_show_starts(self) -> bool:
+        return self.start_votes > 1
 
 
 class BoardRecord(Struct, omit_defaults=True, kw_only=True):
@@ -113,6 +128,8 @@ class BoardRecord(Struct, omit_defaults=True, kw_only=True):
     """Its row was seen to count its sub-boards in."""
     mirrored: bool = False
     """A start page's list was seen to hold all its threads."""
+    overlaps: list[str] = []
+    """The ids of the other boards whose lists showed some of the same threads at the same time."""
 
 
 class ThreadRecord(Struct, omit_defaults=True, kw_only=True):

@@ -27,7 +27,7 @@ async def amend(ledger: Ledger, arrival: Arrival) -> None:
             await _recount(ledger)
         if arrival.relearned:
             await _rekey(ledger, reader)
-            site.lists_have_login_box = False
+            site.lists_have_login_box, site.start_votes = False, 0
         if "topic" in changed & old.keys():
             await _drop_topic(ledger)
         if changed.intersection(_SCOPE) & old.keys():

@@ -88,6 +88,25 @@ class BoardTree:
     def is_within(self, board: BoardRecord | None, ancestor: BoardRecord) -> bool:
         return any(above is ancestor for above in self.lineage(board))
 
+    def note_overlap(self, one: BoardRecord, other: BoardRecord) -> None:
+        for board, partner in ((one, other), (other, one)):
+            if partner.id not in board.overlaps:
+                self.update(board, overlaps=[*board.overlaps, partner.id])
+
+    def gathers_from(self, board: BoardRecord, other: BoardRecord | None) -> bool:
+        """A tab such as "All" or "Popular" shares threads with more boards than any of those do."""
+        if other is None or board.listed is not None or other.id not in board.overlaps:
+            return False
+        return len(board.overlaps) > len(other.overlaps)
+
+    def narrowest(self, thread: ThreadRecord) -> str | None:
+        """Of the boards that list a thread, one that has not merely gathered it."""
+        home = self.get(thread.board_id)
+        for other in map(self.get, thread.elsewhere):
+            if home and self.gathers_from(home, other):
+                home = other
+        return home.id if home else None
+
     def tally(self, thread: ThreadRecord, sign: int) -> None:
         """Count a thread out (-1) before its board or its size changes, and in (1) after."""
         if thread.alias_of is None and (board := self.get(thread.board_id)):

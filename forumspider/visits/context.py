@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
+from msgspec.structs import replace
+
 from forumspider.pages.document import Document
 from forumspider.pages.reader import Reader
 from forumspider.pages.records import Page, ThreadRow
@@ -32,6 +34,8 @@ class Context:
     def read_list(self, document: Document) -> Page:
         page = self.reader.read_list(document)
         self.ledger.site.reader = self.reader.saved
+        if self.ledger.site.rows_show_starts:
+            page = replace(page, threads=list(map(_undated, page.threads)))
         return page
 
     def read_thread(self, document: Document, row: ThreadRow | None = None) -> Page:
@@ -53,3 +57,8 @@ class Context:
 
     def time_of(self, document: Document) -> datetime:
         return document.fetched_at or self.now()
+
+
+def _undated(row: ThreadRow) -> ThreadRow:
+    """Its time and name are those of the thread's start, and tell nothing of replies."""
+    return replace(row, listing=replace(row.listing, last_at=None, last_author=None))

@@ -79,6 +79,14 @@ class Ledger:
         yield
         self.boards.tally(thread, 1)
 
+    def move(self, thread: ThreadRecord, board_id: str | None) -> None:
+        """What that board's list has stated of it becomes its row."""
+        if board_id != thread.board_id:
+            elsewhere = dict(thread.elsewhere)
+            with self.recounting(thread):
+                thread.board_id, thread.elsewhere = board_id, elsewhere
+                thread.listed = elsewhere.pop(board_id or "", thread.listed)
+
     async def threads_by_key(self, keys: Sequence[str]) -> dict[str, ThreadRecord]:
         def is_outdated_by(found: dict[str, ThreadRecord], batches: Sequence[Batch]) -> bool:
             wanted, ids = set(keys), {thread.id for thread in found.values()}

@@ -14,6 +14,7 @@ from forumspider.visits.order import Order
 from forumspider.visits.sightings import Sighting
 
 NO_ROWS = "the page shows no boards or threads"
+_TOP_ROWS = 200
 
 Absorb = Callable[[Document, Page], Awaitable[list[Sighting]]]
 """Takes a page's boards and threads into the store."""
@@ -25,12 +26,19 @@ class ListPass:
         self._pager = Pager(context.fetcher, first)
         self._seen: set[int] = set()
         self._size = 0
+        self._jumped = False
         self.page = Page("other", first.url)
         self.route = self.previous = first
         self.sightings: list[Sighting] = []
         """The current page's rows, but for those that an earlier page showed."""
         self.order = Order()
         self.pages = self.rows = 0
+        self.top: list[list[str]] = []
+        """The keys of the ordinary rows on its first pages."""
+        self.dated = False
+        """Its rows show the time of the last reply."""
+        self.ended = False
+        self.all_have_boards = True
         self._newest: Moment | None = None
         self._board_times: set[Moment] = set()
         self.noticed = 0
@@ -75,6 +83,7 @@ class ListPass:
             if not is_missing(error):
                 raise
             self.blank = error if full else None
+        self.ended = True
         return False
 
     async def jump(self, route: Route, visit: int) -> None:
@@ -93,6 +102,7 @@ class ListPass:
         ahead = [thread for key, thread in found.items() if hash(key) not in self._seen]
         if any(thread.noticed <= visit for thread in ahead):
             self.order.skip()
+            self._jumped = True
             await self._take(route, document, page)
             self.previous = route
 
@@ -121,8 +131,12 @@ class ListPass:
         self.sightings = [one for one in sightings if hash(one.row.key) not in self._seen]
         self._seen |= _keys(page)
         self.order.add(self.sightings)
+        if self.rows < _TOP_ROWS and not self._jumped:
+            self.top.append([one.row.key for one in self.sightings if not one.row.pinned])
         for one in sightings:
             self.news |= one.news
+            self.dated |= one.row.listing.last_at is not None
+            self.all_have_boards &= one.has_board
             self.mirrored &= one.in_start_list or one.row.aside
             self.noticed = max(self.noticed, one.noticed)
             if self._newest is None or is_later(one.time, self._newest):

@@ -15,6 +15,7 @@ from forumspider.routes import Route
 from forumspider.store.records import BoardRecord, ListState
 from forumspider.visits.changes import is_later
 from forumspider.visits.context import Context
+from forumspider.visits.ids import digest
 from forumspider.visits.list_pass import NO_ROWS, Absorb, ListPass
 
 _SECOND_LOOKS = 2
@@ -80,7 +81,7 @@ class ListWalk:
         main, vouched = self.main, vouched and self.first_time
         if main.pages < 2 or not main.page.threads or (vouched and not main.shifted):
             return
-        if self._left and not self.caught_up:
+        if (self._left and not self.caught_up) or self._holds_still():
             return
         for _ in range(_SECOND_LOOKS):
             again = ListPass(self._context, self._first, self._absorb)
@@ -97,16 +98,37 @@ class ListWalk:
             pass
 
     @property
+    def saw_every_change(self) -> bool:
+        """A list that ends where it always did has let no old thread drop off."""
+        last = self._state.last_row
+        return self.caught_up or (last is not None and last == self._last_row())
+
+    @property
     def settled(self) -> ListState:
         """A walk that found nothing leaves the state as it was, and so writes nothing."""
         main, visit = self.main, self._context.ledger.visit
         moved_on = self.first_time or main.pages > 1
         settled = visit if moved_on else max(self._state.settled, main.noticed)
-        return replace(self._learned(), settled=settled, cut=self._cut, left=self._left)
+        last = self._state.last_row or self._last_row()
+        return replace(
+            self._learned(), settled=settled, cut=self._cut, left=self._left, last_row=last
+        )
+
+    def _last_row(self) -> str | None:
+        rows = [row for row in self.main.page.threads if not row.pinned]
+        ended = self.main.ended and not self.main.blank
+        return digest(rows[-1].key) if rows and ended and self._board is None else None
+
+    def _holds_still(self) -> bool:
+        """No reply moves a row, and one that slipped by is met by the next walk to its end."""
+        main = self.main
+        unsorted = self._state.unsorted or main.order.unsorted
+        return (unsorted or not main.news) and main.ended and not (self.first_time or main.shifted)
 
     def _may_stop(self, expected: Moment | None) -> bool:
         state, main = self._state, self.main
-        if state.unsorted or main.pages < state.first_ordinary_page:
+        is_sorted = not state.unsorted and (main.dated or state.checked)
+        if not is_sorted or main.pages < state.first_ordinary_page:
             return False
         # The first page's end gets older only when threads are removed, or rows are pinned.
         sunk = main.pages == 1 and is_later(state.floor, self._floor)
@@ -116,8 +138,11 @@ class ListWalk:
         state, order = self._state, self.main.order
         ended = self.main.pages > 1 and state.resume is None and not self.main.page.next
         same_floor = not is_later(state.floor, self._floor) and not self.main.news
+        unsorted = order.unsorted or state.by_start or (state.unsorted and not ended)
         return ListState(
-            unsorted=order.unsorted or (state.unsorted and not ended),
+            unsorted=unsorted,
+            checked=state.checked and unsorted == state.unsorted,
+            last_row=state.last_row,
             first_ordinary_page=max(order.first_ordinary_page, state.first_ordinary_page),
             floor=state.floor if state.floor and same_floor else self._floor,
             cut=state.cut,

@@ -18,6 +18,7 @@ from forumspider.visits.context import Context
 from forumspider.visits.fetching import is_missing
 from forumspider.visits.list_pass import NO_ROWS, ListPass
 from forumspider.visits.list_walk import ListWalk
+from forumspider.visits.order_check import Sample
 from forumspider.visits.progress import estimate
 from forumspider.visits.report import Miss
 from forumspider.visits.sightings import Sighting, Sightings
@@ -39,6 +40,9 @@ class ListUpdater:
         self._pages_name_boards: bool | None = None
         self.read_at_once: set[str] = set()
         """The ids of boards whose whole list was one page, from which no row can slip."""
+        self._start_lists_threads = False
+        self.samples: list[Sample] = []
+        """Of lists whose order may have to be checked."""
         self.blanks: dict[str, tuple[BoardRecord, PageError, ListState]] = {}
         """Lists that ended in a page with no rows, to be judged by their counts."""
 
@@ -51,8 +55,9 @@ class ListUpdater:
         if self._context.scope.narrowed:
             await self.explore(None, route)
             return
-        absorb = partial(self._absorb, None)
-        walk = ListWalk(self._context, route, site.lists.get(key, ListState()), absorb, save)
+        state = site.lists.get(key, ListState())
+        absorb = partial(self._absorb, None, by_start=state.by_start)
+        walk = ListWalk(self._context, route, state, absorb, save)
         try:
             if not await walk.main.open():
                 raise PageError(route.url, NO_ROWS)
@@ -64,13 +69,22 @@ class ListUpdater:
             self._context.report.failed.append(Miss(error.url, error.reason))
         else:
             save(walk.settled)
-            mirrored = sum(board.threads for board in self._tree if board.mirrored)
-            most = mirrored * 2 > sum(board.threads for board in self._tree)
-            self._survey.mirror_is_current |= walk.caught_up and most and self._places_threads()
+            self._sample(key, walk)
+            self._start_lists_threads |= walk.main.rows > 0
+            self._survey.mirror_is_current |= self._stands_in_for_boards(walk)
         await self._ledger.write()
 
-    def _places_threads(self) -> bool:
-        return self._pages_name_boards is not False
+    def _stands_in_for_boards(self, walk: ListWalk) -> bool:
+        mirrored = sum(board.threads for board in self._tree if board.mirrored)
+        most = mirrored * 2 > sum(board.threads for board in self._tree)
+        placed = self._pages_name_boards is not False or walk.main.all_have_boards
+        return walk.saw_every_change and most and placed
+
+    def _sample(self, owner: BoardRecord | str, walk: ListWalk) -> None:
+        main = walk.main
+        in_doubt = not main.dated or self._ledger.site.start_votes >= 0
+        if main.pages > 1 and in_doubt and not walk.settled.checked:
+            self.samples.append(Sample(owner, main.top, main.dated))
 
     async def explore(self, board: BoardRecord | None, route: Route) -> None:
         """Read only the boards on a list's pages."""
@@ -104,6 +118,7 @@ class ListUpdater:
         except PageError as error:
             await self.fail(board, error)
             return
+        self._sample(board, walk)
         if main.pages == 1 and main.current and not main.page.next:
             self.read_at_once.add(board.id)
         mirrored = main.mirrored and (walk.first_time or board.mirrored)
@@ -172,7 +187,7 @@ class ListUpdater:
         def save(state: ListState) -> None:
             self._tree.update(board, paging=state, owed=True)
 
-        absorb = partial(self._absorb, board)
+        absorb = partial(self._absorb, board, by_start=board.paging.by_start)
         return ListWalk(self._context, board.route, board.paging, absorb, save, board)
 
     async def _confirm_end(self, first: Route, blank: PageError) -> None:
@@ -182,7 +197,7 @@ class ListUpdater:
             raise blank
 
     async def _absorb(
-        self, board: BoardRecord | None, document: Document, page: Page
+        self, board: BoardRecord | None, document: Document, page: Page, by_start: bool = False
     ) -> list[Sighting]:
         shown = self._survey.note(page, board, self._context.time_of(document))
         if board is not None and not board.name and page.title:
@@ -191,7 +206,9 @@ class ListUpdater:
         if page.threads:
             await self._backlog.room()
             hold = await self._must_hold(board, page.threads)
-            sightings = await self._sightings.note(page.threads, board, hold=hold)
+            sightings = await self._sightings.note(
+                page.threads, board, hold=hold, by_start=by_start
+            )
         else:
             await self._ledger.write()
         for one in shown:
@@ -200,9 +217,10 @@ class ListUpdater:
         return sightings
 
     async def _must_hold(self, board: BoardRecord | None, rows: list[ThreadRow]) -> bool:
-        """A deeper list may claim these threads, and their own pages would not tell."""
-        deeper = self._tree.children(board) if board else len(self._tree)
-        if not deeper or all(row.board for row in rows):
+        """A narrower list may claim these threads, and their own pages would not tell."""
+        may_be_tab = board is not None and board.listed is None and self._start_lists_threads
+        narrower = self._tree.children(board) if board else len(self._tree)
+        if not (narrower or may_be_tab) or all(row.board for row in rows):
             return False
         if self._pages_name_boards is None:
             self._pages_name_boards = await self._probe(rows)

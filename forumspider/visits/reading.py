@@ -8,7 +8,7 @@ from forumspider.pages.moment import Moment
 from forumspider.pages.records import Listing, Page, Post, ThreadRow
 from forumspider.routes import Route
 from forumspider.store.records import PageMark, ThreadRecord
-from forumspider.visits.changes import is_later
+from forumspider.visits.changes import is_later, same_time
 from forumspider.visits.context import Context
 from forumspider.visits.fetching import Pager, is_missing
 from forumspider.visits.ids import post_mark
@@ -28,6 +28,8 @@ class Reading:
         self.late = 0
         """How many of them were written after its row was."""
         self.pages = 0
+        self.first_at: Moment | None = None
+        """The time of the opening post, if that was read."""
         self.last_at: Moment | None = None
         self.read_at: datetime | None = None
         self.stated = self.row.listing.posts
@@ -62,6 +64,14 @@ class Reading:
             return False
         older = is_later(self.row.listing.last_at, self.last_at) or not self._is_last_author
         return self.shortfall > self._thread.shortfall or (self._ends_on_kept_page and older)
+
+    @property
+    def start_vote(self) -> int:
+        """1 if the row has the time of the first post and not the last, -1 for the reverse."""
+        listed = self.row.listing
+        if not is_later(self.last_at, self.first_at) or self.found > (listed.posts or self.found):
+            return 0
+        return same_time(listed.last_at, self.first_at) - same_time(listed.last_at, self.last_at)
 
     def _follow_move(self) -> None:
         """Go by the row in the thread's new board, if a list showed it before this reading."""
@@ -202,6 +212,8 @@ class Reading:
             repeats = next(index for index, post in enumerate(page.posts) if post is fresh[0])
             mark = PageMark(route, self.found, repeats, post_mark(fresh[0]), self.keeper.position)
             self._marks = _thinned([*self._marks, mark])
+        if fresh and not self.found:
+            self.first_at = fresh[0].time
         self.read_at = self._context.time_of(document)
         self._ends_on_kept_page = self._context.fetcher.was_kept(document)
         self.pages += 1

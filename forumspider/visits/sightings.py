@@ -21,11 +21,12 @@ class Sighting:
     row: ThreadRow
     time: Moment | None
     """Of the thread's last post, by the row or else by the store."""
-    noticed: int
+    noticed: int = 0
     """The visit that saw the thread's latest change."""
-    news: bool
+    news: bool = False
     """The store did not have what this row states."""
-    in_start_list: bool
+    in_start_list: bool = False
+    has_board: bool = False
 
 
 class Sightings:
@@ -33,7 +34,12 @@ class Sightings:
         self._context, self._backlog, self._ledger = context, backlog, context.ledger
 
     async def note(
-        self, rows: Sequence[ThreadRow], board: BoardRecord | None, *, hold: bool = False
+        self,
+        rows: Sequence[ThreadRow],
+        board: BoardRecord | None,
+        *,
+        hold: bool = False,
+        by_start: bool = False,
     ) -> list[Sighting]:
         """`board` is None for a start page. With `hold`, a thread whose board is in doubt is
         left in the store until all the lists have been read.
@@ -48,7 +54,7 @@ class Sightings:
                 self._sight(thread, row, board, is_new=row.key not in found)
                 for thread, row in zip(threads, rows, strict=True)
             ]
-            for index in _possibly_bumped(sightings):
+            for index in () if by_start else _possibly_bumped(sightings):
                 self._doubt(threads[index])
             for thread, row in zip(threads, rows, strict=True):
                 if not hold or thread.placed:
@@ -62,7 +68,8 @@ class Sightings:
     ) -> Sighting:
         news = self._update(thread, row, board) or is_new
         time = row.listing.last_at or (None if thread.owed else thread.last_at)
-        return Sighting(row, time, thread.noticed, news, thread.in_start_list)
+        has_board = thread.board_id is not None
+        return Sighting(row, time, thread.noticed, news, thread.in_start_list, has_board)
 
     def _doubt(self, thread: ThreadRecord) -> None:
         if thread.read and thread.alias_of is None and thread.checked != self._ledger.visit:
@@ -125,13 +132,20 @@ class Sightings:
             home = tree.note(row.board)
         elif board is None or board is own or (tree.is_within(own, board) and not afresh):
             return True
-        elif own is None or (not thread.placed and self._claims(board, thread, row, afresh)):
+        elif own is None:
             home = board
+        elif tree.gathers_from(board, own):
+            return True
+        elif not thread.placed and self._claims(board, thread, row, afresh):
+            home = board
+            if thread.read is None and not tree.is_within(board, own):
+                tree.note_overlap(board, own)
+                thread.elsewhere = {**thread.elsewhere, own.id: thread.listed}
         else:
             return False
         if home is not own:
-            with self._ledger.recounting(thread):
-                thread.board_id = home.id
+            thread.elsewhere = {key: one for key, one in thread.elsewhere.items() if key != home.id}
+            self._ledger.move(thread, home.id)
         thread.placed |= row.board is not None
         return True
 
@@ -166,11 +180,13 @@ class Sightings:
 
     def _seen_elsewhere(self, thread: ThreadRecord, row: ThreadRow, board: BoardRecord) -> bool:
         """A stub, a notice shown in all boards, a parent's list, or a move: its page will tell."""
+        tree = self._ledger.boards
+        if tree.gathers_from(board, tree.get(thread.board_id)):
+            return False
         earlier, listing = thread.elsewhere.get(board.id), row.listing
         if earlier is not None and not differs(earlier, listing):
             return False
         thread.elsewhere = {**thread.elsewhere, board.id: listing}
-        tree = self._ledger.boards
         if tree.is_within(tree.get(thread.board_id), board):
             # A parent's list that never showed it before may have been given it.
             moved = earlier is None and board.paging.settled and thread.born != self._ledger.visit

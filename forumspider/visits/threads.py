@@ -20,6 +20,7 @@ from forumspider.visits.sightings import Sightings
 
 STRIKES = 3
 """After so many visits that did not find it, a thread or board waits until a list shows it."""
+_FEWEST_VOTES = -5
 
 
 class ThreadUpdater:
@@ -33,6 +34,8 @@ class ThreadUpdater:
     async def update(self, job: Job) -> None:
         thread = job.thread
         self._context.fetcher.check()
+        if thread.read is None and not thread.placed:
+            self._ledger.move(thread, self._ledger.boards.narrowest(thread))
         if not thread.owed or await self._skipped(thread):
             return
         try:
@@ -111,17 +114,9 @@ class ThreadUpdater:
         cut_short = thread.title.endswith(("...", "…"))
         if page.title and (cut_short or not thread.title or thread.listed == Listing()):
             thread.title = page.title
-        if page.board is None:
-            return
-        board = self._ledger.boards.note(page.board)
-        thread.placed = True
-        if board.id != thread.board_id:
-            with self._ledger.recounting(thread):
-                thread.board_id = board.id
-                thread.listed = thread.elsewhere.get(board.id, thread.listed)
-            thread.elsewhere = {
-                other: listing for other, listing in thread.elsewhere.items() if other != board.id
-            }
+        if page.board is not None:
+            thread.placed = True
+            self._ledger.move(thread, self._ledger.boards.note(page.board).id)
 
     async def _skipped_by_page(self, thread: ThreadRecord, page: Page) -> bool:
         board = self._ledger.boards.get(thread.board_id)
@@ -186,6 +181,8 @@ class ThreadUpdater:
             thread.post_count, thread.read = reading.found, listing
         thread.read_at, thread.last_at = reading.read_at, reading.last_at
         thread.checked = self._ledger.visit
+        if not (site := self._ledger.site).rows_show_starts:
+            site.start_votes = max(site.start_votes + reading.start_vote, _FEWEST_VOTES)
         # A list may have shown a newer row meanwhile.
         thread.owed = differs(listing, thread.listed) or (doubtful and not thread.strikes)
         thread.whole, thread.strikes, thread.shortfall = False, int(doubtful), shortfall

@@ -6,6 +6,7 @@ That leaves the visit alone under test, and lets rows and pages tell as little a
 import asyncio
 from dataclasses import dataclass
 from datetime import timedelta
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import msgspec
@@ -20,6 +21,8 @@ from tests.support.forum import words
 from tests.support.forum.listings import Listings, paged
 from tests.support.forum.settings import Settings
 
+TABS = ("all", "odd")
+
 
 @dataclass
 class PlainSettings(Settings):
@@ -31,6 +34,10 @@ class PlainSettings(Settings):
     unstated: tuple[str, ...] = ()
     """The fields that thread rows leave out."""
     boards_unstated: tuple[str, ...] = ()
+    dated_by_start: bool = False
+    """A thread's row has the time and author of its first post, and no link to its last."""
+    tabs: bool = False
+    """Two more boards: "all" lists every thread, and "odd" every other one."""
     marks_pins: bool = True
     names_board: bool = True
     repeats: str | None = None
@@ -109,6 +116,8 @@ class PlainSite:
         if kind == "p":
             post = self.forum.posts.get(int(key))
             return post and self._part_page(post)
+        if kind == "b" and key in TABS:
+            return self._tab_page(key, number)
         if kind == "b":
             board = self.forum.boards.get(int(key))
             return board and self._list_page(board, number)
@@ -142,11 +151,21 @@ class PlainSite:
         onward = turned[1] if threads else []
         return Page(kind, url, board and str(board.id), boards=boards, threads=threads, next=onward)
 
+    def _tab_page(self, key, number):
+        rows = [row for page in self.listings.pages(None) for row in page]
+        rows = [row for row in rows if key == "all" or row.thread.id % 2]
+        pages, base = paged(rows, self.settings.threads_per_page), f"/b/{key}/"
+        index, onward = self._turn(pages, number, base)
+        threads = [self._thread_row(row) for row in pages[index]]
+        return Page("thread_list", self.origin + base, key, threads=threads, next=onward)
+
     def _board_rows(self, host):
         if self.settings.home == "boardless":
             return []
         if self.settings.home != "boards":
-            return [self._named(board) for board in self.forum.boards.values() if not host]
+            tabs = [SimpleNamespace(id=key, name=key) for key in TABS if self.settings.tabs]
+            boards = [*tabs[:1], *self.forum.boards.values(), *tabs[1:]]
+            return [self._named(board) for board in boards if not host]
         shown = host.children if host else self.forum.top
         shown = [one for board in shown for one in (board.children if board.category else [board])]
         rows = [self._named(board) for board in self.forum.top if board.category and not host]
@@ -181,6 +200,8 @@ class PlainSite:
         url = self.origin + self.path_of(thread)
         posts = len(thread.posts) + settings.hidden_posts
         listing = self._listing(thread.last, settings.unstated, posts=posts)
+        if settings.dated_by_start:
+            listing = self._listing(thread.posts[0], (*settings.unstated, "last_link"), posts=posts)
         if row.moved_at:
             listing = Listing(last_at=self._moment(row.moved_at))
         pinned = thread.pinned and settings.marks_pins and not row.moved_at

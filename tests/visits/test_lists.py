@@ -1,6 +1,7 @@
 """Which list pages a visit fetches."""
 
 import pytest
+from msgspec.structs import replace
 
 from forumspider.failures import Outcome, PageError
 from forumspider.pages.records import Page
@@ -88,6 +89,64 @@ def test_a_list_that_is_not_sorted_by_last_reply_is_read_on(crawled, order):
     last_row = site.listings.pages(None)[-1][-1]
     post = site.forum.reply(last_row.thread)
     assert not differences(site, bench.visit().feed, [post])
+
+
+UNDATED = [{"dated_by_start": True}, {"unstated": ("last_at",)}]
+
+
+def slow_forum(bumped):
+    """Each thread has its reply before the next begins, but for those that are bumped later."""
+    forum = one_board(threads=1)
+    threads = []
+    for _ in range(60):
+        forum.advance(days=1)
+        threads.append(forum.new_thread(forum.top[0]))
+        forum.advance(hours=2)
+        forum.reply(threads[-1])
+    for index in bumped:
+        forum.advance(hours=2)
+        forum.reply(threads[index])
+    return forum, threads
+
+
+@pytest.mark.parametrize("rows", UNDATED)
+@pytest.mark.parametrize("bumped", [[], [20]])
+def test_a_list_by_start_whose_rows_show_no_last_reply_is_read_on(crawled, rows, bumped):
+    forum, threads = slow_forum(bumped)
+    site, bench = crawled(forum, order="started", home="latest", slugs=True, **rows)
+    quiet = bench.visit()
+    assert len(lists_in(quiet)) == len(site.listings.pages(None))
+    post = forum.reply(threads[5])
+    assert not differences(site, bench.visit().feed, [post])
+
+
+@pytest.mark.parametrize("rows", UNDATED)
+def test_a_list_by_last_reply_whose_rows_show_none_is_not_read_on(crawled, rows):
+    forum, threads = slow_forum(bumped=[20])
+    site, bench = crawled(forum, home="latest", slugs=True, **rows)
+    post = forum.reply(threads[5])
+    visit = bench.visit()
+    assert not differences(site, visit.feed, [post])
+    assert lists_in(visit) == ["/"]
+
+
+def test_an_unsorted_home_list_that_drops_old_threads_does_not_stand_in_for_the_boards(crawled):
+    forum, threads = slow_forum(bumped=[20])
+    site, bench = crawled(forum, order="started", home="latest")
+    site.fault = lambda path: replace(site.page(path), next=[]) if path == "/all/-/5" else None
+    post = forum.reply(threads[0])
+    assert not differences(site, bench.visit().feed, [post])
+
+
+def test_tabs_that_gather_threads_are_not_their_boards(crawled):
+    site, bench = crawled(home="latest", names_board=False, tabs=True)
+    assert not differences(site, bench.export())
+    post = site.forum.reply(site.forum.threads[103])
+    visit = bench.visit()
+    assert not differences(site, visit.feed, [post])
+    assert lists_in(visit) == ["/"]
+    thread = site.forum.new_thread(post.thread.board)
+    assert not differences(site, bench.visit().feed, thread.posts)
 
 
 def test_the_boards_own_counts_find_a_thread_that_arrived_far_down(crawled):

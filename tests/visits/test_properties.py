@@ -34,6 +34,8 @@ KINDS = {
     "menu": {"home": "menu", "wrong_next": True},
     "boardless": {"home": "boardless", "zoned": False},
     "sorted-by-start": {"order": "started"},
+    "dated-by-start": {"dated_by_start": True},
+    "tabs": {"home": "latest", "names_board": False, "tabs": True},
     "sorted-by-title": {"order": "title"},
     "endless": {"endless": True, "past_the_end": "first"},
     "endless-blank": {"endless": True, "past_the_end": "empty"},
