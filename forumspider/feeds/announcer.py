@@ -7,7 +7,7 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.extensions.corestats import CoreStats
 
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 from forumspider.feeds.extension import PostFeeds
 from forumspider.store.feed import FeedRecord
 
@@ -30,7 +30,7 @@ class Announcer:
             await self.feeds.start()
         elif self._crawler.settings.getdict("FEEDS"):
             message = "The feed cannot be set up: check its format and its address."
-            raise CrawlError(Outcome.BAD_ARGUMENT, message)
+            raise BadArgument(message)
 
     async def announce(self, records: Sequence[FeedRecord]) -> None:
         crawler, spider = self._crawler, self._crawler.spider

@@ -8,7 +8,7 @@ from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.extensions.feedexport import FeedExporter
 
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument, CrawlError, Outcome
 from forumspider.store.feed import FeedRecord
 
 
@@ -32,7 +32,7 @@ class PostFeeds(FeedExporter):
 
     async def start(self) -> None:
         if len(self.slots) < len(self.feeds):
-            raise CrawlError(Outcome.BAD_ARGUMENT, "A feed's name has an unknown %(placeholder)s.")
+            raise BadArgument("A feed's name has an unknown %(placeholder)s.")
         with self._failing_as(Outcome.BAD_ARGUMENT, "choose another path"):
             for slot in self.slots:
                 if slot.store_empty:

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument, CrawlError
 
 MAX_CHARACTERS = 5_000_000
 
 
 def refusal(what: str, name: str, fault: str) -> CrawlError:
-    return CrawlError(Outcome.BAD_ARGUMENT, f"The {what} file {name} {fault}.")
+    return BadArgument(f"The {what} file {name} {fault}.")
 
 
 def read_text(what: str, name: str) -> str:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 
 _SQLITE = "sqlite:///"
 
@@ -19,8 +19,7 @@ def sqlite_path(address: str) -> Path:
     if address.lower().startswith(_SQLITE) and address != _SQLITE:
         return Path(address[len(_SQLITE) :]).expanduser().absolute()
     # The address is not repeated: a mistyped one may hold a password anywhere.
-    raise CrawlError(
-        Outcome.BAD_ARGUMENT,
+    raise BadArgument(
         "The store's address is not understood: write FORUM_STORE as sqlite:///relative.db, "
-        "sqlite:////absolute.db or mongodb://host/database.",
+        "sqlite:////absolute.db or mongodb://host/database."
     )

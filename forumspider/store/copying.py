@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from secrets import token_hex
 
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 from forumspider.store.groups import in_groups
 from forumspider.store.protocols import Store
 from forumspider.store.records import Batch, SiteRecord
@@ -15,7 +15,7 @@ _EVERY_RUN = 2**31 - 1
 def copy_privacy(source: Store, target: Store) -> None:
     """The target forgets what the source has, and takes its key for pseudonyms if it has none."""
     if source.queries.identity() == target.queries.identity():
-        raise CrawlError(Outcome.BAD_ARGUMENT, "The two stores are the same: name another target.")
+        raise BadArgument("The two stores are the same: name another target.")
     target.queries.secret(source.queries.secret(token_hex(32)))
     marks = defaultdict(list)
     for scope, mark in set(source.erasure.marks()) - set(target.erasure.marks()):

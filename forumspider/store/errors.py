@@ -1,6 +1,6 @@
 """The failures that both backends have, each in one sentence."""
 
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument, CrawlError, Outcome
 
 
 def store_failure(location: str, problem: str) -> CrawlError:
@@ -33,7 +33,6 @@ def too_new(location: str, found: int, known: int) -> CrawlError:
 
 
 def forgotten_site(key: str) -> CrawlError:
-    return CrawlError(
-        Outcome.BAD_ARGUMENT,
-        f"The site {key} was forgotten: `forumspider forget site {key} --undo` allows it again.",
+    return BadArgument(
+        f"The site {key} was forgotten: `forumspider forget site {key} --undo` allows it again."
     )

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from forumspider.pages.records import BoardRow, ThreadRow
 from forumspider.store.records import BoardRecord, ThreadRecord
+from forumspider.tasks import task_group
 from forumspider.visits.backlog import Backlog, Job
 from forumspider.visits.context import Context
 from forumspider.visits.fetching import Stopped
@@ -43,18 +44,15 @@ class BoardCrawl:
 
     async def run(self, entry: BoardRow | ThreadRow | None) -> None:
         """Raises Stopped if it was told to stop, once the pages under way are stored."""
-        try:
-            async with asyncio.TaskGroup() as group:
-                kinds = (self._work_on_threads, self._work_on_lists) * self._context.width
-                workers = [group.create_task(kind()) for kind in kinds]
-                with suppress(Stopped):
-                    await self._cover(entry)
-                await self._list_work.join()
-                await self._backlog.drained()
-                for worker in workers:
-                    worker.cancel()
-        except ExceptionGroup as errors:
-            raise errors.exceptions[0] from None
+        async with task_group() as group:
+            kinds = (self._work_on_threads, self._work_on_lists) * self._context.width
+            workers = [group.create_task(kind()) for kind in kinds]
+            with suppress(Stopped):
+                await self._cover(entry)
+            await self._list_work.join()
+            await self._backlog.drained()
+            for worker in workers:
+                worker.cancel()
         self._context.fetcher.check()
 
     async def _cover(self, entry: BoardRow | ThreadRow | None) -> None:

@@ -26,7 +26,7 @@ class ListPass:
         self._pager = Pager(context.fetcher, first)
         self._seen: set[int] = set()
         self._size = 0
-        self._jumped = False
+        self._jumped = self._untimed = False
         self.page = Page("other", first.url)
         self.route = self.previous = first
         self.sightings: list[Sighting] = []
@@ -107,7 +107,9 @@ class ListPass:
             self.previous = route
 
     def accounts_for(self, last_at: Moment | None) -> bool:
-        """A thread's row, or a sub-board's, has shown a post as recent as this."""
+        """A thread's row, or a sub-board's, has shown a post as recent as this, or may have."""
+        if self._untimed and not self.dated:
+            return True
         in_sub_board = any(same_time(time, last_at) for time in self._board_times)
         return in_sub_board or not is_later(last_at, self._newest)
 
@@ -136,6 +138,7 @@ class ListPass:
         for one in sightings:
             self.news |= one.news
             self.dated |= one.row.listing.last_at is not None
+            self._untimed |= one.time is None
             self.all_have_boards &= one.has_board
             self.mirrored &= one.in_start_list or one.row.aside
             self.noticed = max(self.noticed, one.noticed)

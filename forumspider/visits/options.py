@@ -9,7 +9,7 @@ from datetime import UTC, date, datetime, time
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 
 _SWITCHES = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(
     ("", "0", "false", "no", "off"), False
@@ -55,7 +55,7 @@ def parse_arguments(arguments: Mapping[str, str]) -> Options:
     for name in arguments:
         if name not in NAMES:
             hint = suggestion(name, NAMES) or f"; the arguments are {', '.join(NAMES)}."
-            raise _bad(f"There is no argument {name!r}{hint}")
+            raise BadArgument(f"There is no argument {name!r}{hint}")
     given = {name: str(arguments.get(name, "")).strip() for name in NAMES}
     options = Options(
         site=_address(given["site"]),
@@ -72,7 +72,7 @@ def parse_arguments(arguments: Mapping[str, str]) -> Options:
         full=switch("full", given["full"]),
     )
     if options.since and options.until and _ordinal(options.since) > _ordinal(options.until):
-        raise _bad(
+        raise BadArgument(
             f"since={given['since']} is later than until={given['until']}; swap them, or clear"
             " a remembered one by giving it empty."
         )
@@ -92,20 +92,20 @@ def suggestion(word: str, known: tuple[str, ...]) -> str:
     return f"; did you mean {spelt[near[0]]!r}?" if near else ""
 
 
-def _bad(message: str) -> CrawlError:
-    return CrawlError(Outcome.BAD_ARGUMENT, message)
-
-
 def _address(value: str) -> str:
     if not value:
-        raise _bad("No forum was named; give its address, as in -a site=https://forum.example.org.")
+        raise BadArgument(
+            "No forum was named; give its address, as in -a site=https://forum.example.org."
+        )
     try:
         parts = urlsplit(value if "://" in value else f"https://{value}")
         host, _ = parts.hostname, parts.port
     except ValueError:
         host = None
     if not host or any(map(str.isspace, host)) or parts.scheme not in ("http", "https"):
-        raise _bad(f"site={value!r} is no web address; give one such as https://forum.example.org.")
+        raise BadArgument(
+            f"site={value!r} is no web address; give one such as https://forum.example.org."
+        )
     return value
 
 
@@ -113,12 +113,14 @@ def _subjects(value: str) -> tuple[str, ...]:
     parts = (" ".join(part.split()) for part in re.split("[,;，、；،]", value))
     subjects = tuple(dict.fromkeys(part for part in parts if any(map(str.isalnum, part))))
     if len(value) > _LONGEST_TOPIC or len(subjects) > _MOST_SUBJECTS:
-        raise _bad(
+        raise BadArgument(
             f"The topic is too long; give at most {_MOST_SUBJECTS} subjects, in"
             f" {_LONGEST_TOPIC} characters."
         )
     if value and not subjects:
-        raise _bad(f'topic={value!r} has no words; give a few, as in -a topic="bicycle repair".')
+        raise BadArgument(
+            f'topic={value!r} has no words; give a few, as in -a topic="bicycle repair".'
+        )
     return subjects
 
 
@@ -133,7 +135,7 @@ def _zone(value: str) -> str | None:
         if zone.casefold() == value.replace(" ", "_").casefold():
             return zone
     hint = suggestion(value, zones) or "; give an IANA name such as Europe/Berlin."
-    raise _bad(f"There is no time zone {value!r}{hint}")
+    raise BadArgument(f"There is no time zone {value!r}{hint}")
 
 
 def _moment(name: str, value: str, time_of_day: time) -> datetime | None:
@@ -146,7 +148,7 @@ def _moment(name: str, value: str, time_of_day: time) -> datetime | None:
     try:
         return datetime.fromisoformat(value)
     except ValueError:
-        raise _bad(
+        raise BadArgument(
             f"{name}={value!r} is no date; write it as 2024-03-31 or 2024-03-31T18:00."
         ) from None
 
@@ -163,11 +165,11 @@ def _rate(value: str) -> float | None:
     except ValueError:
         rate = math.nan
     if not 0 < rate < math.inf:
-        raise _bad(f"rate={value!r} is no pace; give requests a second, such as 0.5 or 2.")
+        raise BadArgument(f"rate={value!r} is no pace; give requests a second, such as 0.5 or 2.")
     return rate
 
 
 def switch(name: str, value: str) -> bool:
     if value.lower() not in _SWITCHES:
-        raise _bad(f"{name}={value!r} is neither on nor off; give {name}=1 or {name}=0.")
+        raise BadArgument(f"{name}={value!r} is neither on nor off; give {name}=1 or {name}=0.")
     return _SWITCHES[value.lower()]

@@ -1,6 +1,6 @@
 """The boards that the address and the `boards` argument let through."""
 
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 from forumspider.pages.reader import Reader
 from forumspider.store.records import BoardRecord
 from forumspider.visits.boards import BoardTree
@@ -44,7 +44,7 @@ class Scope:
             names = tuple(board.name for board in self._tree)
             some = ", ".join(map(repr, names[:8])) or "none"
             hint = suggestion(word, names) or f"; name one of its boards ({some}), or clear boards."
-            raise CrawlError(Outcome.BAD_ARGUMENT, f"The forum has no board {word!r}{hint}")
+            raise BadArgument(f"The forum has no board {word!r}{hint}")
 
     def _is_named(self, board: BoardRecord) -> bool:
         keys = self._keys.values()

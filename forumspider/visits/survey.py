@@ -27,8 +27,10 @@ class Survey:
         in_sidebar = any(board is host and row.listing for row, board in boards)
         for row, board in boards:
             self.named.add(board.id)
-            if row.parent in tree.by_key:
-                tree.adopt(tree.by_key[row.parent], board)
+            if above := tree.by_key.get(row.parent or ""):
+                # A row may name every board below it, and not only its children.
+                if row.listing or not tree.is_within(board, above):
+                    tree.adopt(above, board)
             elif host and row.listing and not in_sidebar and self._may_hold(host, board):
                 tree.adopt(host, board)
             if row.listing is not None and board.id not in self.rows:

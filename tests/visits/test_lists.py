@@ -60,6 +60,23 @@ def test_sub_boards_that_are_not_summed_up_are_looked_at(crawled):
     assert not differences(site, bench.visit().feed, [post])
 
 
+def test_a_board_that_its_grandparents_row_names_keeps_its_parent():
+    site = PlainSite(generate(depth=3))
+    deepest = max(site.forum.open_boards, key=lambda board: len(board.path()))
+
+    def fault(path):
+        page = site.page(path)
+        if path == "/":
+            page.boards.append(site._named(deepest, str(deepest.parent.parent.id)))
+        return page
+
+    site.fault, bench = fault, Bench(site)
+    bench.visit()
+    assert bench.visit().requests == ["/"]
+    boards = {board.keys[0]: board for board in bench.store.boards(bench.site.id)}
+    assert boards[str(deepest.id)].parent_id == boards[str(deepest.parent.id)].id
+
+
 def test_an_update_stops_at_the_first_page_that_ends_unchanged(crawled):
     site, bench = crawled(one_board())
     thread = by_age(site.forum.top[0])[0]
@@ -121,13 +138,14 @@ def test_a_list_by_start_whose_rows_show_no_last_reply_is_read_on(crawled, rows,
 
 
 @pytest.mark.parametrize("rows", UNDATED)
-def test_a_list_by_last_reply_whose_rows_show_none_is_not_read_on(crawled, rows):
+@pytest.mark.parametrize(("home", "lists"), [("latest", ["/"]), ("boards", ["/", "/b/2/"])])
+def test_a_list_by_last_reply_whose_rows_show_none_is_not_read_on(crawled, rows, home, lists):
     forum, threads = slow_forum(bumped=[20])
-    site, bench = crawled(forum, home="latest", slugs=True, **rows)
+    site, bench = crawled(forum, home=home, slugs=True, **rows)
     post = forum.reply(threads[5])
     visit = bench.visit()
     assert not differences(site, visit.feed, [post])
-    assert lists_in(visit) == ["/"]
+    assert lists_in(visit) == lists
 
 
 def test_an_unsorted_home_list_that_drops_old_threads_does_not_stand_in_for_the_boards(crawled):

@@ -10,7 +10,7 @@ from pymongo import MongoClient, ReadPreference
 from pymongo.errors import ConnectionFailure, OperationFailure, PyMongoError
 from pymongo.uri_parser import parse_uri
 
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument, CrawlError
 from forumspider.store import errors
 from forumspider.store.mongodb.schema import FORMAT, INDEXES, META, MIGRATIONS, Document
 
@@ -91,10 +91,9 @@ def _connect(address: str) -> tuple[str, str, MongoClient[Document]]:
         }
         client: MongoClient[Document] = MongoClient(address, tz_aware=True, **defaults)
     except (PyMongoError, ValueError, TypeError, OSError):
-        raise CrawlError(
-            Outcome.BAD_ARGUMENT,
+        raise BadArgument(
             "The MongoDB address cannot be used: check its host and options against "
-            "mongodb://user:password@host:port/database, and percent-encode the password.",
+            "mongodb://user:password@host:port/database, and percent-encode the password."
         ) from None
     hosts = (f"{f'[{host}]' if ':' in host else host}:{port}" for host, port in parts["nodelist"])
     return f"mongodb://{','.join(hosts)}/{name}", name, client
