@@ -1,7 +1,7 @@
 """Removing a site, a thread, a post or an author for good."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from forumspider.corpus.naming import bare, find_site, site_name, unknown
@@ -19,6 +19,7 @@ from forumspider.store.forgotten import (
     thread_marks,
 )
 from forumspider.store.protocols import Store
+from forumspider.store.queries import Selection
 from forumspider.store.records import PostRecord, SiteRecord
 from forumspider.store.rows import author_key
 from forumspider.store.sweep import Swept, all_posts, all_threads, sweep
@@ -61,7 +62,8 @@ def _plan_author(store: Store, name: str, sites: list[SiteRecord]) -> Plan:
     known = mark in store.forgotten(sites[0].id).marks
     if not known and all(author.post(post) == post for post in all_posts(store, sites[0].id)):
         raise _not_found("author", name, "give the name as the forum displays it")
-    plan = _with_quotes(store, sites[0], {mark}, lambda post: author.has_author(post.author))
+    theirs = store.queries.posts(Selection(sites=(sites[0].id,), author=name, deleted=True))
+    plan = _with_quotes(store, sites[0], {mark}, (post for _, post in theirs))
     plan.words.add(name)
     return plan
 
@@ -77,10 +79,9 @@ def _plan_thread(store: Store, name: str, sites: list[SiteRecord]) -> Plan:
     if len(found) != 1:
         return _repeated(store, sites, "thread", name, len(found))
     [(site, thread)] = found
-    marks = {request, *thread_marks(thread)}.union(
-        *map(post_marks, store.posts(site.id, thread.id))
-    )
-    plan = _with_quotes(store, site, marks, lambda p: p.thread_id == thread.id)
+    posts = store.posts(site.id, thread.id)
+    marks = {request, *thread_marks(thread)}.union(*map(post_marks, posts))
+    plan = _with_quotes(store, site, marks, posts)
     plan.words.add(thread.title)
     return plan
 
@@ -96,9 +97,7 @@ def _plan_post(store: Store, name: str, sites: list[SiteRecord]) -> Plan:
     if len(found) != 1:
         return _repeated(store, sites, "post", name, len(found))
     [(site, post)] = found
-    return _with_quotes(
-        store, site, {request, *post_marks(post)}, lambda other: other.id == post.id
-    )
+    return _with_quotes(store, site, {request, *post_marks(post)}, [post])
 
 
 def carry_out(store: Store, plan: Plan) -> Swept:
@@ -139,11 +138,12 @@ def allow_site(store: Store, name: str) -> None:
 
 
 def _with_quotes(
-    store: Store, site: SiteRecord, marks: set[str], is_meant: Callable[[PostRecord], bool]
+    store: Store, site: SiteRecord, marks: set[str], posts: Iterable[PostRecord]
 ) -> Plan:
-    plan = Plan(site, marks)
+    plan, meant = Plan(site, marks), set()
     written: dict[str, list[tuple[str, str]]] = defaultdict(list)
-    for post in filter(is_meant, all_posts(store, site.id)):
+    for post in posts:
+        meant.add(post.id)
         plan.posts += 1
         for body in _bodies(post):
             plan.files.update(link.url for link in (*body.attachments, *body.images))
@@ -155,7 +155,7 @@ def _with_quotes(
     for thread_id, texts in written.items():
         for post in store.posts(site.id, thread_id):
             for quote in all_quotes([quote for body in _bodies(post) for quote in body.quotes]):
-                if not is_meant(post) and _is_excerpt(quote, texts):
+                if post.id not in meant and _is_excerpt(quote, texts):
                     plan.marks.update(quote_marks(quote.author, thread_id, quote.text))
                     plan.words.add(quote.text)
     return plan

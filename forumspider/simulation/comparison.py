@@ -1,5 +1,7 @@
 """The three policies on one trace, at one budget."""
 
+from array import array
+from collections.abc import Sequence
 from math import isfinite
 
 from msgspec import json
@@ -8,7 +10,7 @@ from forumspider.console.text import counted, duration
 from forumspider.failures import BadArgument
 from forumspider.scheduling.polls import Policy
 from forumspider.scheduling.units import DAY, HOUR
-from forumspider.simulation.replay import replay
+from forumspider.simulation.replay import Result, replay
 from forumspider.simulation.tables import policy_table
 from forumspider.simulation.trace import Trace
 
@@ -23,9 +25,12 @@ class Comparison:
         self.trace, self.steady = trace, steady
         self.budget = len(trace.boards) if budget is None else budget
         self._check()
-        replays = {policy: replay(trace, policy, self.budget, steady=steady) for policy in Policy}
-        self.results = {policy: played.run() for policy, played in replays.items()}
-        self.delays = {policy: sorted(played.delays) for policy, played in replays.items()}
+        self.results: dict[Policy, Result] = {}
+        self.delays: dict[Policy, Sequence[float]] = {}
+        for policy in Policy:
+            played = replay(trace, policy, self.budget, steady=steady)
+            self.results[policy] = played.run()
+            self.delays[policy] = array("d", sorted(played.delays))
 
     def _check(self) -> None:
         if not isfinite(self.budget) or self.budget < SMALLEST_BUDGET:

@@ -11,13 +11,15 @@ from forumspider.store.sweep import all_threads
 
 def stored_trace(store: Store, site_id: str, precision: float = HOUR) -> Trace:
     """Leaves out the posts that have no time, or one less exact than `precision` seconds."""
-    threads = {thread.id: thread for thread in all_threads(store, site_id)}
+    places, titles = {}, {}
+    for thread in all_threads(store, site_id):
+        places[thread.id], titles[thread.id] = (thread.board_id or site_id, thread.id), thread.title
     postings = (
-        Posting(post.time.timestamp, threads[post.thread_id].board_id or site_id, post.thread_id)
+        Posting(post.time.timestamp, *places[post.thread_id])
         for _, post in store.queries.posts(Selection(sites=(site_id,), deleted=True))
-        if post.time and post.time.precision <= precision and post.thread_id in threads
+        if post.time and post.time.precision <= precision and post.thread_id in places
     )
-    return Trace(postings, {key: thread.title for key, thread in threads.items()})
+    return Trace(postings, titles)
 
 
 def site_trace(store: Store, address: str) -> Trace:
