@@ -109,6 +109,8 @@ class BoardRecord(Struct, omit_defaults=True, kw_only=True):
     """What its row stated when the board was last read through."""
     read_at: datetime | None = None
     """When its row stated that."""
+    last_at: Moment | None = None
+    """The time of its latest post, by its list and its threads."""
     owed: bool = True
     skipped: str | None = None
     """Why it is known but not read."""

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from forumspider.pages.records import BoardRow
 from forumspider.store.records import BoardRecord, ThreadRecord
-from forumspider.visits.changes import stated_totals
+from forumspider.visits.changes import is_later, stated_totals
 from forumspider.visits.ids import digest
 
 
@@ -114,6 +114,8 @@ class BoardTree:
             board.threads += sign
             board.posts += sign * posts
             board.threads_read += sign * (thread.read is not None)
+            if sign > 0 and (board.last_at is None or is_later(thread.last_at, board.last_at)):
+                board.last_at = thread.last_at
             self._unsaved[board.id] = board
 
     def totals(self, board: BoardRecord) -> tuple[int, int]:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from forumspider.pages.moment import Moment
 from forumspider.pages.records import Listing
 
-_MINUTE = 60
+_MINUTE, _DAY = 60, 86400
 
 
 def seconds_between(earlier: datetime, later: datetime) -> float:
@@ -68,6 +68,13 @@ def board_is_unchanged(old: Listing | None, new: Listing, read_at: datetime | No
     return _is_past(new.last_at, read_at)
 
 
+def lags_behind(row: Listing, last_at: Moment | None) -> bool:
+    """Its time is not that of the last post, by more than a difference of zones could explain."""
+    if row.last_at is None or last_at is None or not is_later(last_at, row.last_at):
+        return False
+    return seconds_between(row.last_at.at, last_at.at) > _DAY + row.last_at.precision
+
+
 def _is_past(last_at: Moment | None, read_at: datetime | None) -> bool:
     """A post written after the reading could not be shown with this time."""
     if last_at is None or read_at is None:
@@ -82,6 +89,8 @@ def stated_totals(listing: Listing | None) -> tuple[int | None, int | None]:
     if listing is None:
         return None, None
     if listing.threads is None and listing.posts is None and len(listing.counters) > 1:
+        if listing.last_at is None and listing.counters.count(0) > 1:
+            return 0, 0  # What is left may be the board's own number.
         largest = sorted(set(listing.counters))[-2:]
         return largest[0], largest[-1]
     return listing.threads, listing.posts

@@ -39,7 +39,7 @@ class ListPass:
         """Its rows show the time of the last reply."""
         self.ended = False
         self.all_have_boards = True
-        self._newest: Moment | None = None
+        self.newest: Moment | None = None
         self._board_times: set[Moment] = set()
         self.noticed = 0
         """The latest visit that saw any of its rows change."""
@@ -111,7 +111,7 @@ class ListPass:
         if self._untimed and not self.dated:
             return True
         in_sub_board = any(same_time(time, last_at) for time in self._board_times)
-        return in_sub_board or not is_later(last_at, self._newest)
+        return in_sub_board or not is_later(last_at, self.newest)
 
     def ends_unchanged(self, since_visit: int) -> bool:
         tail = self.order.tail
@@ -142,8 +142,8 @@ class ListPass:
             self.all_have_boards &= one.has_board
             self.mirrored &= one.in_start_list or one.row.aside
             self.noticed = max(self.noticed, one.noticed)
-            if self._newest is None or is_later(one.time, self._newest):
-                self._newest = one.time
+            if self.newest is None or is_later(one.time, self.newest):
+                self.newest = one.time
         listings = (row.listing for row in page.boards if row.listing)
         self._board_times.update(listing.last_at for listing in listings if listing.last_at)
         if self.pages:

@@ -13,7 +13,7 @@ from forumspider.routes import Route
 from forumspider.store.records import BoardRecord, ListState
 from forumspider.urls import target_of
 from forumspider.visits.backlog import Backlog
-from forumspider.visits.changes import board_is_unchanged, stated_totals
+from forumspider.visits.changes import board_is_unchanged, is_later, stated_totals
 from forumspider.visits.context import Context
 from forumspider.visits.fetching import is_missing
 from forumspider.visits.list_pass import NO_ROWS, ListPass
@@ -119,6 +119,8 @@ class ListUpdater:
             await self.fail(board, error)
             return
         self._sample(board, walk)
+        if main.newest and not main.news and is_later(board.last_at, main.newest):
+            self._tree.update(board, last_at=main.newest)  # That post was deleted or moved.
         if main.pages == 1 and main.current and not main.page.next:
             self.read_at_once.add(board.id)
         mirrored = main.mirrored and (walk.first_time or board.mirrored)

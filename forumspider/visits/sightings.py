@@ -230,7 +230,12 @@ def _retitle(thread: ThreadRecord, row: ThreadRow, news: bool) -> None:
     if not _is_cut_short(row.title, thread.title):
         renamed, thread.title = row.title != thread.title, row.title
         news |= renamed
-    if row.url != thread.url and (news or row.url.partition("?")[0] not in thread.url):
+    only_longer = row.url.startswith((f"{thread.url}&", f"{thread.url}?"))
+    if (
+        row.url != thread.url
+        and not only_longer
+        and (news or row.url.partition("?")[0] not in thread.url)
+    ):
         readdress(thread, row.url, row.route)
 
 
@@ -247,8 +252,9 @@ def _possibly_bumped(sightings: Sequence[Sighting]) -> list[int]:
 
 
 def _only_counts(row: ThreadRow) -> bool:
+    """A thread of one post has no reply that another could replace."""
     listing = row.listing
-    return listing.posts is not None and listing == Listing(listing.posts) and not row.parts
+    return (listing.posts or 0) > 1 and listing == Listing(listing.posts) and not row.parts
 
 
 def _is_stub(row: Listing, listed: Listing) -> bool:

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from forumspider.pages.records import Listing, Page
 from forumspider.store.records import BoardRecord
-from forumspider.visits.changes import board_is_unchanged, differs, stated_totals
+from forumspider.visits.changes import board_is_unchanged, differs, lags_behind, stated_totals
 from forumspider.visits.context import Context
 from forumspider.visits.frontier import Word
 
@@ -79,7 +79,9 @@ class Survey:
         return self.mirror_is_current and board.mirrored and not board.failure
 
     def _row_is_unchanged(self, board: BoardRecord) -> bool:
-        return board_is_unchanged(board.read, self.rows[board.id][0], board.read_at)
+        row = self.rows[board.id][0]
+        trusted = not lags_behind(row, board.last_at)
+        return trusted and board_is_unchanged(board.read, row, board.read_at)
 
     def _is_summed_up(self, board: BoardRecord) -> bool:
         """An ancestor's row, which counts it in, is what it was before this visit."""

@@ -179,7 +179,7 @@ class ThreadUpdater:
             thread.hidden = shortfall
         with self._ledger.recounting(thread):
             thread.post_count, thread.read = reading.found, listing
-        thread.read_at, thread.last_at = reading.read_at, reading.last_at
+            thread.read_at, thread.last_at = reading.read_at, reading.last_at
         thread.checked = self._ledger.visit
         if not (site := self._ledger.site).rows_show_starts:
             site.start_votes = max(site.start_votes + reading.start_vote, _FEWEST_VOTES)

@@ -4,7 +4,8 @@ import pytest
 from msgspec.structs import replace
 
 from forumspider.failures import Outcome, PageError
-from forumspider.pages.records import Page
+from forumspider.pages.moment import Moment
+from forumspider.pages.records import Listing, Page
 from forumspider.visits.frontier import Frontier
 from tests.support.forum import Site, differences, generate
 from tests.visits.bench import Bench
@@ -75,6 +76,43 @@ def test_a_board_that_its_grandparents_row_names_keeps_its_parent():
     assert bench.visit().requests == ["/"]
     boards = {board.keys[0]: board for board in bench.store.boards(bench.site.id)}
     assert boards[str(deepest.id)].parent_id == boards[str(deepest.parent.id)].id
+
+
+def with_board_rows(site, **stated):
+    def fault(path):
+        page = site.page(path)
+        for row in page.boards if page else ():
+            row.listing = row.listing and Listing(**stated)
+        return page
+
+    return fault
+
+
+def test_a_board_whose_row_is_dated_by_its_founding_is_looked_at():
+    site = PlainSite(one_board())
+    founded = Moment(site.forum.now.replace(year=2001), 60)
+    site.fault = with_board_rows(site, counters=(40,), last_at=founded)
+    bench = Bench(site)
+    bench.visit()
+    post = site.forum.reply(site.forum.threads[101])
+    assert not differences(site, bench.visit().feed, [post])
+
+
+def test_a_board_that_loses_its_last_thread_is_soon_trusted_again(crawled):
+    forum = one_board()
+    forum.advance(days=30)
+    spam = forum.new_thread(forum.top[0])
+    _, bench = crawled(forum)
+    forum.delete_thread(spam)
+    bench.visit()
+    assert bench.visit().requests == ["/"]
+
+
+def test_an_empty_board_may_show_its_own_number_among_its_counts():
+    site = PlainSite(one_board())
+    empty = site.forum.add_board()
+    site.fault = with_board_rows(site, counters=(empty.id, 0, 0))
+    assert Bench(site).visit().report.outcome is Outcome.COMPLETE
 
 
 def test_an_update_stops_at_the_first_page_that_ends_unchanged(crawled):
@@ -165,6 +203,15 @@ def test_tabs_that_gather_threads_are_not_their_boards(crawled):
     assert lists_in(visit) == ["/"]
     thread = site.forum.new_thread(post.thread.board)
     assert not differences(site, bench.visit().feed, thread.posts)
+
+
+def test_rows_of_threads_with_no_reply_need_show_no_last_post():
+    site = PlainSite(one_board(replies=(0,)), unstated=("last_at", "last_author", "last_link"))
+    bench = Bench(site)
+    bench.visit()
+    thread = site.forum.new_thread(site.forum.top[0])
+    visit = bench.visit()
+    assert [path for path in visit.requests if "/t/" in path] == [site.path_of(thread)]
 
 
 def test_the_boards_own_counts_find_a_thread_that_arrived_far_down(crawled):

@@ -4,6 +4,7 @@ import pytest
 
 from forumspider.failures import Outcome, PageError
 from forumspider.pages.records import Page
+from forumspider.routes import Route
 from forumspider.visits.frontier import Frontier
 from tests.support.forum import Forum, differences
 from tests.visits.bench import Bench
@@ -280,6 +281,23 @@ def test_updating_a_very_long_thread_costs_what_changed(crawled, same_minute):
     assert not differences(site, visit.feed, [post])
     assert len(visit.requests) == 4
     assert visit.memory.recalled_posts <= 10
+
+
+def test_a_link_that_tells_its_list_page_leaves_the_threads_address_alone(crawled):
+    forum, thread = one_thread(45)
+    site, bench = crawled(forum)
+
+    def fault(path):
+        page = site.page(path)
+        for row in page.threads:
+            row.url += "?from=2"
+            row.route = Route(row.url)
+        return page
+
+    site.fault, post = fault, forum.reply(thread)
+    visit = bench.visit()
+    assert not differences(site, visit.feed, [post])
+    assert visit.requests[2:] == ["/t/101/5"]
 
 
 def test_a_moved_thread_is_checked_against_its_new_row(crawled):
