@@ -15,7 +15,6 @@ from forumspider.visits.context import Context
 from forumspider.visits.fetching import Stopped
 from forumspider.visits.frontier import Word
 from forumspider.visits.lists import ListUpdater
-from forumspider.visits.order_check import check_order
 from forumspider.visits.report import Miss
 from forumspider.visits.scope import OUTSIDE_BOARDS
 from forumspider.visits.sightings import Sightings, sweep
@@ -74,8 +73,7 @@ class BoardCrawl:
             await self._read_all_due()
         for blank in self._lists.blanks.values():
             await self._lists.judge_blank(*blank)
-        for sample in self._lists.samples:
-            await check_order(self._ledger, sample)
+        await self._lists.order_checks.run()
         if self._context.sweep:
             await self._sweep_unlisted()
         self._close()

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from forumspider.failures import Dropped, PageError
 from forumspider.pages.document import Document
-from forumspider.pages.records import Listing, Page, ThreadRow
+from forumspider.pages.records import Listing, Page
 from forumspider.routes import Route
 from forumspider.store.records import BoardRecord, ListState
 from forumspider.urls import target_of
@@ -16,9 +16,10 @@ from forumspider.visits.backlog import Backlog
 from forumspider.visits.changes import board_is_unchanged, is_later, stated_totals
 from forumspider.visits.context import Context
 from forumspider.visits.fetching import is_missing
+from forumspider.visits.holding import Holding
 from forumspider.visits.list_pass import NO_ROWS, ListPass
 from forumspider.visits.list_walk import ListWalk
-from forumspider.visits.order_check import Sample
+from forumspider.visits.order_check import OrderChecks
 from forumspider.visits.progress import estimate
 from forumspider.visits.report import Miss
 from forumspider.visits.sightings import Sighting, Sightings
@@ -37,12 +38,10 @@ class ListUpdater:
         self._context, self._backlog, self._sightings = context, backlog, sightings
         self._survey, self._on_shown = survey, on_shown
         self._ledger, self._tree = context.ledger, context.ledger.boards
-        self._pages_name_boards: bool | None = None
+        self._holding = Holding(context)
+        self.order_checks = OrderChecks(context.ledger)
         self.read_at_once: set[str] = set()
         """The ids of boards whose whole list was one page, from which no row can slip."""
-        self._start_lists_threads = False
-        self.samples: list[Sample] = []
-        """Of lists whose order may have to be checked."""
         self.blanks: dict[str, tuple[BoardRecord, PageError, ListState]] = {}
         """Lists that ended in a page with no rows, to be judged by their counts."""
 
@@ -69,22 +68,15 @@ class ListUpdater:
             self._context.report.failed.append(Miss(error.url, error.reason))
         else:
             save(walk.settled)
-            self._sample(key, walk)
-            self._start_lists_threads |= walk.main.rows > 0
+            self.order_checks.note(key, walk)
             self._survey.mirror_is_current |= self._stands_in_for_boards(walk)
         await self._ledger.write()
 
     def _stands_in_for_boards(self, walk: ListWalk) -> bool:
         mirrored = sum(board.threads for board in self._tree if board.mirrored)
         most = mirrored * 2 > sum(board.threads for board in self._tree)
-        placed = self._pages_name_boards is not False or walk.main.all_have_boards
+        placed = self._holding.pages_name_boards is not False or walk.main.all_have_boards
         return walk.saw_every_change and most and placed
-
-    def _sample(self, owner: BoardRecord | str, walk: ListWalk) -> None:
-        main = walk.main
-        in_doubt = not main.dated or self._ledger.site.start_votes >= 0
-        if main.pages > 1 and in_doubt and not walk.settled.checked:
-            self.samples.append(Sample(owner, main.top, main.dated))
 
     async def explore(self, board: BoardRecord | None, route: Route) -> None:
         """Read only the boards on a list's pages."""
@@ -118,7 +110,7 @@ class ListUpdater:
         except PageError as error:
             await self.fail(board, error)
             return
-        self._sample(board, walk)
+        self.order_checks.note(board, walk)
         if main.newest and not main.news and is_later(board.last_at, main.newest):
             self._tree.update(board, last_at=main.newest)  # That post was deleted or moved.
         if main.pages == 1 and main.current and not main.page.next:
@@ -207,7 +199,7 @@ class ListUpdater:
         sightings: list[Sighting] = []
         if page.threads:
             await self._backlog.room()
-            hold = await self._must_hold(board, page.threads)
+            hold = await self._holding.applies(board, page.threads)
             sightings = await self._sightings.note(
                 page.threads, board, hold=hold, by_start=by_start
             )
@@ -217,27 +209,3 @@ class ListUpdater:
             self._on_shown(one)
         estimate(self._context, len(self._backlog))
         return sightings
-
-    async def _must_hold(self, board: BoardRecord | None, rows: list[ThreadRow]) -> bool:
-        """A narrower list may claim these threads, and their own pages would not tell."""
-        may_be_tab = board is not None and board.listed is None and self._start_lists_threads
-        narrower = self._tree.children(board) if board else len(self._tree)
-        if not (narrower or may_be_tab) or all(row.board for row in rows):
-            return False
-        if self._pages_name_boards is None:
-            self._pages_name_boards = await self._probe(rows)
-        return not self._pages_name_boards
-
-    async def _probe(self, rows: list[ThreadRow]) -> bool | None:
-        known = await self._ledger.threads_by_key([row.key for row in rows])
-        if read := [thread for thread in known.values() if thread.read]:
-            return any(thread.placed for thread in read)
-        if all(row.key in known and known[row.key].skipped for row in rows):
-            return None
-        if self._context.span.bounded:
-            rows = [row for row in rows if not self._context.span.is_before(row.listing.last_at)]
-        try:
-            document = rows and await self._context.fetcher.peek(rows[0].route)
-        except PageError:
-            return None
-        return self._context.read_thread(document).board is not None if document else None

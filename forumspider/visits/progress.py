@@ -9,10 +9,14 @@ from forumspider.visits.context import Context
 
 _USUAL_POSTS_A_PAGE = 15
 _USUAL_ROWS_A_PAGE = 25
+_BOARDS_A_PAGE = 50
+"""It goes through all the boards, so with more than these it skips some list pages."""
 
 
 def estimate(context: Context, in_hand: int) -> None:
     tree, scope, report = context.ledger.boards, context.scope, context.report
+    if report.pages_expected and report.list_pages % (1 + len(tree) // _BOARDS_A_PAGE):
+        return
     boards = [board for board in tree if scope.reaches(board) and scope.wants(board)]
     threads, posts = _stated(tree, boards)
     threads = max(threads, sum(board.threads for board in boards))

@@ -3,6 +3,7 @@
 import gc
 
 from forumspider.store.records import PostRecord, ThreadRecord
+from forumspider.visits import progress
 from tests.support.forum import differences, generate
 from tests.visits.bench import Bench
 from tests.visits.plain import PlainSite
@@ -33,6 +34,16 @@ def test_an_update_costs_no_more_in_a_larger_forum(crawled):
     small, large = cost_of_update(crawled, 100), cost_of_update(crawled, 1000)
     assert large[0] == small[0]
     assert large[1] < small[1] * 1.2
+
+
+def test_the_work_ahead_is_not_added_up_for_each_of_many_boards(monkeypatch):
+    sums = []
+    monkeypatch.setattr(progress, "_stated", lambda *_: sums.append(1) or (0, 0))
+    forum = generate(boards=1, depth=1, threads=1)
+    for number in range(300):
+        forum.new_thread(forum.add_board(f"Board {number}"))
+    Bench(PlainSite(forum)).visit()
+    assert 0 < len(sums) < 100
 
 
 def test_a_first_visit_keeps_only_the_records_in_hand():
