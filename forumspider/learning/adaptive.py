@@ -1,5 +1,6 @@
 """A reader that checks each page against its profile, and learns again where that stops fitting."""
 
+import re
 from weakref import ref
 
 import msgspec
@@ -14,6 +15,7 @@ from forumspider.pages.profile import PostRule, Profile
 from forumspider.pages.profile_reader import ProfileReader
 from forumspider.pages.records import Page, ThreadRow
 from forumspider.routes import Route
+from forumspider.urls import target_of
 
 _MAX_RULES, _MAX_NOT_ROWS = 12, 200
 
@@ -110,7 +112,9 @@ class AdaptiveReader:
         from forumspider.learning.url_patterns import identity_pattern, is_vague
 
         pattern = identity_pattern(urls, document.url)
-        return None if pattern is None or is_vague(pattern) or names_members(urls) else pattern
+        if pattern is None or is_vague(pattern) or names_members(urls):
+            return None
+        return None if re.search(pattern, target_of(document.url)) else pattern
 
     def _stray_kinds(self, document: Document, page: Page, links: list[LexborNode]) -> set[str]:
         """The markup of links to boards or threads that the page's rows do not account for."""

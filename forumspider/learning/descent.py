@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from forumspider.learning.chrome import prints_of
 from forumspider.learning.explorer import Explorer
+from forumspider.learning.headings import page_title
 from forumspider.learning.hints import is_harmless
 from forumspider.learning.link_rows import Entry
 from forumspider.learning.lists import LinkList, names_members
@@ -12,7 +13,7 @@ from forumspider.learning.row_fields import RowFields
 from forumspider.learning.view import View
 
 _MAX_DEPTH, _LISTS_A_PAGE, _MAX_BOARDS = 4, 3, 12
-_WORTH_A_LOOK = 0.08
+_WORTH_A_LOOK, _FEW_WORDS = 0.08, 8
 
 
 @dataclass
@@ -54,6 +55,10 @@ class Descent:
             child = await self.explorer.view(entry.url, clues_of(found, entry))
             if child is None or id(child) in self._entered:
                 continue
+            if child.is_thread and (
+                _is_peer(child, found) or await self._lists_threads(child, found)
+            ):
+                child.is_thread = False
             if child.is_thread and not is_boards and not self._is_board_row(found):
                 found.compare_with(prints_of(child.outline))
                 self.threads.append((view, found))
@@ -76,12 +81,29 @@ class Descent:
             self._dead_ends.add(found.pattern)
         return is_boards
 
+    async def _lists_threads(self, view: View, above: LinkList) -> bool:
+        """Rows with excerpts read as posts. Their titles tell them: each heads a thread."""
+        for found in view.lists[:2]:
+            is_titled = found.appeal > 0.45 and found.entries[2:] and not found.is_aside
+            is_other = not (found.fits([above.pattern]) or found.is_vague)
+            if is_titled and is_other and not view.stands_apart(found):
+                entry = _promising(found)[0]
+                if is_harmless(entry.url) and entry.title not in page_title(view.outline):
+                    below = await self.explorer.view(entry.url, clues_of(found, entry))
+                    return below is not None and below.is_thread and below.is_headed(entry.title)
+        return False
+
     def _has_enough(self) -> bool:
         """A young forum's threads are spread thinly, and one row teaches little."""
         return any(len(found.entries) > 3 and not found.is_aside for _, found in self.threads)
 
     def _is_board_row(self, found: LinkList) -> bool:
         return found.fits([known.board_pattern for _, known in self.boards])
+
+
+def _is_peer(view: View, above: LinkList) -> bool:
+    """It is numbered as the list's own page is, and has little to show for a thread."""
+    return above.fits_page and r"(\d+)" in above.pattern and view.posts.score < _FEW_WORDS
 
 
 def _leads_to_its_like(found: LinkList, below: list[tuple[View, LinkList]]) -> bool:

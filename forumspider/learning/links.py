@@ -64,7 +64,7 @@ def _runs(group: list[tuple[Node, str]]) -> list[list[tuple[Node, str]]]:
     """Part a table of boards from the like table of threads below it, by the word in their URLs."""
     runs = [list(run) for _, run in groupby(group, key=lambda link: _word_before_id(link[1]))]
     words = {_word_before_id(run[0][1]) for run in runs}
-    is_sorted = len(runs) == len(words) <= 3 and None not in words
+    is_sorted = len(runs) == len(words) <= 3
     return runs if is_sorted and all(_are_apart(a, b) for a, b in pairwise(runs)) else [group]
 
 

@@ -1,10 +1,11 @@
 """Find lists: links of one URL shape, each in a row of the same build."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby, pairwise
 from math import log2
 
 from forumspider.learning import hints
@@ -25,6 +26,7 @@ from forumspider.urls import SessionIds, target_of
 _MAX_ROWS, _MAX_LISTS = 30, 14
 _PREFIX = re.compile(r"^\w{1,4} ?[:：] ?|^\d[\d,.]* (?=\w+$)")
 """Titles that differ only in it are the same: "Re: ", or the number of "12 topics"."""
+_CLOCK = re.compile(r"\d:\d\d")
 _COUNTER_LENGTH = 60
 
 
@@ -42,11 +44,13 @@ class LinkList:
     def records(self) -> list[Record]:
         """A row's facts may stand in the siblings that follow its title."""
         rows = [entry.row for entry in self.entries]
-        parent = rows[0].parent
-        if parent and len(rows) > 2 and not rows[0].dates and all(r.parent is parent for r in rows):
-            for records in generalised(parent.children, rows):
-                if records[0][0] is rows[0] and any(part.dates for part in records[0]):
-                    return records
+        tables = [list(run) for _, run in groupby(rows, key=lambda row: row.parent)]
+        longest = max(tables, key=len)
+        parent = longest[0].parent
+        if parent and len(longest) > 2 and not longest[0].dates:
+            for records in generalised(parent.children, longest):
+                if records[0][0] is longest[0] and any(part.dates for part in records[0]):
+                    return [_with_siblings(row, len(records[0])) for row in rows]
         return [(row,) for row in rows]
 
     @cached_property
@@ -151,6 +155,12 @@ class LinkList:
         return self.appeal * facts * extent * (0.3 if self.is_aside or len(rows) == 1 else 1)
 
 
+def _with_siblings(row: Node, span: int) -> Record:
+    siblings = row.parent.children if row.parent else [row]
+    start = bisect_left(siblings, row.order, key=lambda node: node.order)
+    return tuple(siblings[start : start + span])
+
+
 def appeal(links: list[tuple[Node, str]]) -> float:
     """How much the links look like titles, rather than names, tags or buttons."""
     texts = [link_text(anchor.raw) for anchor, _ in links]
@@ -180,7 +190,9 @@ def _is_counter(slot: Slot, link: Slot | None) -> bool:
     is_titled = slot.holds(link)
     if len(slot.first.own) > 20 if is_titled else slot.typical_size > _COUNTER_LENGTH:
         return False
-    own = sum(not node.dated and bool(numbers(node.own)) for node in nodes)
+    own = sum(
+        not (node.dated or _CLOCK.search(node.own)) and bool(numbers(node.own)) for node in nodes
+    )
     labels = {re.sub(r"[\W\d]+", "", node.own)[:4] for node in nodes}
     return own >= 0.7 * len(nodes) and len(labels) <= max(1, min(3, len(nodes) - 1))
 
@@ -252,7 +264,10 @@ def _precedence(found: LinkList, lists: list[LinkList]) -> float:
 
 def _is_section(found: LinkList, inner: LinkList) -> bool:
     """Its links only head groups of another list's rows, as categories do."""
-    if len(inner.entries) <= len(found.entries) or inner.appeal < 0.3 or not inner.counters:
+    if len(inner.entries) <= len(found.entries) or inner.appeal < 0.3:
+        return False
+    # Replies that nest under an opening post have times too, and links of its own shape.
+    if not (inner.counters or (inner.times and not inner.fits([found.pattern]))):
         return False
     held = [e.row for e in inner.entries[:8] if any(o.row.holds(e.row) for o in found.entries)]
     is_own_link = any(row.holds(entry.anchor) for row in held for entry in found.entries)

@@ -133,7 +133,7 @@ def _signed(outline: Outline, frame: Node, body: Node, end: int, clues: Clues) -
 
     table = Table([(frame,)], is_trimming)
     slot = next((slot for slot in table.slots if slot.first is body), None)
-    time = choose_time(table, outline.dates, [0])
+    time = choose_time(table, outline.dates, [0], clues.time_marks)
     if slot is None or time is None:
         return None
     author = choose_author(table, time[0], outline.dates, clues, None if frame is body else slot)

@@ -7,6 +7,7 @@ from forumspider.learning.headings import main_heading
 from forumspider.learning.hints import is_harmless, route_of
 from forumspider.learning.links import link_groups, site_links
 from forumspider.learning.outline import HEADINGS, Node
+from forumspider.learning.posts import is_aside
 from forumspider.learning.selectors import page_selectors
 from forumspider.learning.url_patterns import compiled, identity_pattern, is_vague
 from forumspider.learning.view import View
@@ -45,12 +46,19 @@ def forum_links(view: View) -> tuple[list[str], list[str]]:
 
 
 def content_links(view: View) -> list[str]:
-    """Links that head a part of the page."""
-    links = site_links(view.outline, view.sessions)
-    heads = (
-        (a, url) for a, url in links if any(n.tag in HEADINGS for n in (a.parent, *a.children) if n)
-    )
-    return [url for anchor, url in heads if may_be_board(anchor, url) and not is_front_page(url)]
+    """Links that head a part of the page, or else those that lead to pages below it."""
+    links = [
+        (anchor, url)
+        for anchor, url in site_links(view.outline, view.sessions)
+        if may_be_board(anchor, url) and not is_front_page(url) and not is_aside(anchor)
+    ]
+    heads = [url for anchor, url in links if _is_heading(anchor)]
+    own = target_of(view.document.url).rstrip("/") + "/"
+    return list(dict.fromkeys(heads or (url for _, url in links if target_of(url).startswith(own))))
+
+
+def _is_heading(anchor: Node) -> bool:
+    return any(node.tag in HEADINGS for node in (anchor.parent, *anchor.children) if node)
 
 
 def _in_menu(anchor: Node) -> bool:
@@ -141,7 +149,7 @@ def lists_the_menu(selector: str, thread: View, listing: View, board_key: Key) -
     keys = set(_boards(thread, selector, board_key))
     first, *others = thread.outline.select(selector)
     frame = next((n for n in first.ancestors() if all(map(n.holds, others))), first)
-    is_whole = len(keys) > 1 and keys == set(_boards(listing, "a[href]", board_key))
+    is_whole = len(keys) > 1 and keys == boards_on(listing, board_key)
     return is_whole and not _is_marked_as_trail(frame)
 
 
@@ -198,6 +206,10 @@ def breadcrumb_selector(samples: Sequence[tuple[View, str | None]], board_key: K
             if all(_is_trail(keys, board, anchor in crumbs) for keys, board in found):
                 return selector
     return None
+
+
+def boards_on(view: View, board_key: Key) -> set[str]:
+    return set(_boards(view, "a[href]", board_key))
 
 
 def _boards(view: View, selector: str, board_key: Key) -> list[str]:

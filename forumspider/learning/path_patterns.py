@@ -65,23 +65,25 @@ def _name_forms(
     kind = _KIND.match(segment)
     if kind and not is_led and (hints.THREAD_URL.match(kind[0]) or hints.BOARD_URL.match(kind[0])):
         yield -2, f"{literal(kind[0])}({_SEGMENT}+)"
-    guard = _NOT_A_PAGE * (in_board and not nested) + _NO_SCRIPT * (not is_led and "." not in segment)
+    guard = _NOT_A_PAGE * (in_board and not nested) + _NO_SCRIPT * (
+        not is_led and "." not in segment
+    )
     yield 0, f"{guard}({chars}){_PAGE_SUFFIX * (nested or not is_led)}"
 
 
 def _leads(
     before: list[str], own: set[str], path: str, board: str
 ) -> Iterator[tuple[int, int, str]]:
-    """What stands before the id: a word that says what it is, up to three segments back."""
+    """What stands before the id: a word that says what it is, up to four segments back."""
 
     def is_board(segment: str) -> bool:
         return segment == board or bool(re.fullmatch(rf"{re.escape(segment)}[-_.]f?\d+", board))
 
-    for gap, segment in enumerate(reversed(before[-3:])):
+    for gap, segment in enumerate(reversed(before[-4:])):
         is_word = KEYWORD.fullmatch(segment.rpartition("=")[2])
         if is_word and not is_board(segment) and not segment.startswith("index."):
             # The furthest word is the least likely to be a board's or a thread's name.
-            rank = 2 * (2 - gap) + (12 if segment in own else 13 * ("-" in segment))
+            rank = 2 * max(2 - gap, 0) + (12 if segment in own else 13 * ("-" in segment))
             word = re.search(rf"(?:[/?]{re.escape(segment)})+[/?]", path)
             yield rank, gap, literal(word[0] if word else segment)
     yield 20, bool(before) and is_board(before[-1]), "[/?]"

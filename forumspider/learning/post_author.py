@@ -27,6 +27,8 @@ class Clues:
     title: str = ""
     elsewhere: Prints = frozenset()
     """What the list that led here shows, and which is therefore no post."""
+    time_marks: tuple[str, ...] = ()
+    """Of the replies' times. An opening post alone cannot tell its own from a join date."""
 
 
 @dataclass

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from math import sqrt
 
@@ -173,7 +173,8 @@ def _is_most_of(child: Slot, body: Slot, measure: str) -> bool:
 def _is_signature(slot: Slot, author: Slot | None) -> bool:
     if not slot.marks or slot.tag in INLINE - {"span", "small", "font"}:
         return False
-    closes = all(_is_last(node) for node in slot.nodes.values())
+    # A note of an edit may stand below it.
+    closes = sum(map(_is_last, slot.nodes.values())) > 0.6 * len(slot.nodes)
     return closes and _follows_author(slot, author)
 
 
@@ -204,8 +205,10 @@ def signature_separator(body: Slot, author: Slot | None) -> Slot | None:
     return None
 
 
-def quote_selector(bodies: Sequence[Node], signatures: list[tuple[str, ...]]) -> str | None:
-    """The kind of element in which posts repeat the words of earlier ones."""
+def quote_selector(
+    bodies: Sequence[Node], signatures: list[tuple[str, ...]], names: Collection[str]
+) -> str | None:
+    """The kind of element in which posts repeat the words of earlier ones, or name their author."""
     earlier: list[str] = []
     quoting: Counter[str] = Counter()
     others: Counter[str] = Counter()
@@ -221,7 +224,11 @@ def quote_selector(bodies: Sequence[Node], signatures: list[tuple[str, ...]]) ->
                 pending.extend(node.children)
             elif node.raw.css_first("blockquote, pre, code") is None:
                 tail = node.text[-60:]
-                kind = quoting if any(tail[-40:] in text for text in earlier) else others
+                head = next((child.text for child in node.children if child.size), "")
+                is_credited = len(head) < min(80, node.size) and any(n in head for n in names)
+                is_echo = any(tail[-40:] in text for text in earlier)
+                # A signature closes a post, and repeats earlier words too.
+                kind = quoting if (is_echo or is_credited) and not _is_last(node) else others
                 kind[steps(node.tag, node.marks)[0]] += 1
         earlier = [*earlier[-40:], body.text[:3000]]
     found = [step for step, count in quoting.most_common() if count > others[step]]

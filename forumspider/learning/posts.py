@@ -51,9 +51,12 @@ class PostTable:
         )
         removed = list(post_body.not_the_authors(body, self.time, name))
         quote = post_body.quote_selector(
-            list(body.nodes.values()), [slot.marks for slot in removed]
+            list(body.nodes.values()),
+            [slot.marks for slot in removed],
+            set(author.names.values()) if author else (),
         )
         remove = tuple(field_selector(slot, record) for slot in removed)
+        rule = post_body.signature_separator(body, name)
         return PostRule(
             record=record,
             span=table.span,
@@ -63,7 +66,7 @@ class PostTable:
             id=_id_field(post_id, record) if post_id else None,
             permalink=selector(choose_permalink(table, post_id, self.time)),
             remove=remove,
-            signature_after=selector(post_body.signature_separator(body, name)),
+            signature_after="hr" if rule and rule.tag == "hr" else selector(rule),
             quote=quote,
             opening=opening,
         )
@@ -132,12 +135,17 @@ def _id_field(post_id: PostId, record: str) -> Field:
     return Field(selector=selector, attribute=post_id.attribute, pattern=post_id.pattern)
 
 
-def as_posts(found: Sequence[tuple[Outline, Record]], clues: Clues) -> PostTable | None:
-    """Try the records, which may come from several pages, as posts."""
+def as_posts(
+    found: Sequence[tuple[Outline, Record]], clues: Clues, others: Sequence[Node] = ()
+) -> PostTable | None:
+    """Try the records, which may come from several pages, as posts. `others` are not theirs."""
     outlines = list({id(outline): outline for outline, _ in found}.values())
     dates = outlines[0].dates
-    table = _table([record for _, record in found])
-    time, forward = choose_time(table, dates, [id(page) for page, _ in found]) or (None, 0.5)
+    records, foreign = [record for _, record in found], set(map(id, others))
+    table = Table(records, lambda node: id(node) not in foreign) if others else _table(records)
+    time, forward = choose_time(
+        table, dates, [id(page) for page, _ in found], clues.time_marks
+    ) or (None, 0.5)
     author = choose_author(table, time, dates, clues)
     body = post_body.choose_body(table, time, author.slot if author else None)
     if body is None:

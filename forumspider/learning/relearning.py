@@ -4,7 +4,7 @@ from collections.abc import Set
 
 from msgspec.structs import replace
 
-from forumspider.learning.headings import main_heading, page_title
+from forumspider.learning.headings import main_heading
 from forumspider.learning.link_kinds import kind_of_link
 from forumspider.learning.links import link_groups
 from forumspider.learning.lists import LinkList
@@ -65,30 +65,27 @@ def _is_thread_list(found: LinkList, view: View, identity: Identity, has_rows: b
 def _with_bare_boards(profile: Profile, view: View) -> Profile:
     """Sub-boards may be no more than a line of links under the heading."""
     page = ProfileReader(profile).read_list(view.document)
-    heading = main_heading(view.outline)
+    path = trail(view)
+    top = main_heading(view.outline) or (path[-1][0] if path else None)
     key_of = Identity(profile).board_key
     known = {row.key for row in page.boards} | {row.board.key for row in page.threads if row.board}
     rows = [row for rule in profile.threads for row in view.outline.select(rule.row)]
     first_row = min((row.order for row in rows), default=len(view.outline.nodes))
-    crumbs = {key_of(url) for _, url in trail(view)}
+    crumbs = {key_of(url) for _, url in path}
     for group in link_groups(view.outline, view.sessions) if page.key else ():
-        anchor = group[0][0]
-        keys = {key_of(url) for _, url in group}
-        if (
-            not may_be_board(*group[0])
-            or None in keys
-            or keys <= known
-            or keys & (crumbs | {page.key})
-            or is_aside(anchor)
-        ):
+        links = [link for link in group if key_of(link[1])]
+        keys = {key_of(url) for _, url in links}
+        if keys <= known or keys & (crumbs | {page.key}) or not may_be_board(*links[0]):
+            continue
+        if is_aside(anchor := links[0][0]):
             continue
         # Links up and across stand above the heading or below the threads, and sub-boards between.
-        if not (heading and heading.order < anchor.order < first_row):
+        if not (top.order if top else 0) < anchor.order < first_row:
             continue
         for selector in page_selectors(anchor):
-            links = (view.document.link(node.href) or "" for node in view.outline.select(selector))
+            urls = (view.document.link(node.href) or "" for node in view.outline.select(selector))
             # A menu that holds this board too is the site's, and the index has told of those.
-            if set(map(key_of, links)) - {None} == keys:
+            if set(map(key_of, urls)) - {None} == keys:
                 menu = ", ".join(filter(None, (profile.board_menu, selector)))
                 return replace(profile, board_menu=menu)
     return profile
@@ -98,8 +95,7 @@ def relearn_posts(profile: Profile, document: Document, row: ThreadRow) -> list[
     """Rules for posts that the profile misses. An error page or a login wall teaches nothing."""
     names = {row.listing.last_author or ""}
     view = View(document, SessionIds(profile.session_parameters), Clues(names, row.title))
-    stem = row.title.rstrip(".…")[:30]
-    if stem not in page_title(view.outline) and stem not in view.outline.nodes[0].text:
+    if not view.is_headed(row.title):
         return []
     rules: list[PostRule] = []
     for rule in view.posts.rules if view.is_thread else ():

@@ -117,7 +117,8 @@ class RowFields:
 
     def distinct_names(self) -> int:
         """How many different people the rows name."""
-        slot = self._last_author()
+        slots = [slot for slot in self.list.table.slots if slot.first.size and _is_member(slot)]
+        slot = self._last_author() or next(iter(slots), None)
         return len(set(slot.texts.values())) if slot else 0
 
     def _rule(self) -> RowRule:
@@ -185,12 +186,8 @@ class RowFields:
             named = [text for text in texts if not re.match(r"\d[\d,.]*(?:\s|[kK]?$)", text)]
             return len(named) == len(slot.nodes) and len(set(named)) > 1
 
-        def is_member(slot: Slot) -> bool:
-            links = (s.first.href for s in list(slot.lineage())[:3])
-            return any(href and hints.MEMBER_URL.search(href) for href in links)
-
         names = [slot for slot in self._near_time(6) if is_name(slot)]
-        return next(filter(is_member, names), names[0] if names else None)
+        return next(filter(_is_member, names), names[0] if names else None)
 
     def _last_link(self) -> Slot | None:
         titles = {entry.anchor.href for entry in self.list.entries}
@@ -239,6 +236,11 @@ class RowFields:
                 if hints.PINNED.search(mark) and rows[-1].raw.css_first(mark) is None:
                     return mark
         return None
+
+
+def _is_member(slot: Slot) -> bool:
+    links = (s.first.href for s in list(slot.lineage())[:3])
+    return any(href and hints.MEMBER_URL.search(route_of(href)) for href in links)
 
 
 def _nests(row: Node, node: Node) -> bool:

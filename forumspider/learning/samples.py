@@ -95,5 +95,8 @@ def _tells_the_start(profile: Profile, fields: RowFields, samples: list[Sample])
             is_alike = shown.relative and last.relative
             margin = _DAY if is_alike else max(shown.precision + last.precision, _DAY)
             if last.timestamp - first.timestamp > margin:
-                stale.append(last.timestamp - shown.timestamp > margin)
+                stale.append(
+                    abs(shown.timestamp - first.timestamp)
+                    < min(margin, last.timestamp - shown.timestamp)
+                )
     return 2 * sum(stale) > len(stale)

@@ -16,7 +16,7 @@ _FICKLE = re.compile(
     r"read|new|odd|even|first|last\b|online|active|hot|lock|stick|\bhas-|\bis-|bg\d|alt\d|row\d"
     r"|clear|^\.(?:col|row|d|m.?|p.?|text|float|pull|flex|hidden)(?:-|$)|^\[(?:id\]|rel|role)"
 )
-_MAX_TRIES = 60
+_MAX_TRIES, _MAX_CLIMB = 60, 10
 
 
 def steps(tag: str, marks: Sequence[str]) -> list[str]:
@@ -130,7 +130,7 @@ def _record_candidates(root: Slot) -> Iterator[str]:
 def _contexts(nodes: list[Node]) -> Iterator[str]:
     """Paths that lead from a marked ancestor down to all the nodes."""
     tail = ""
-    for _ in range(6):
+    for _ in range(_MAX_CLIMB):
         parents = [node.parent for node in nodes if node.parent]
         if len(parents) < len(nodes) or len({parent.tag for parent in parents}) > 1:
             return

@@ -1,9 +1,12 @@
 """Find signatures that no markup sets apart: closing words that a member repeats."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterable
 
 from forumspider.pages.records import Post
 
+_RULE = re.compile(r"\n([-_=~*–—]{2,80})\n")
 _MIN_LENGTH, _MAX_LENGTH, _MAX_MEMBERS = 8, 600, 5000
 
 
@@ -28,6 +31,22 @@ class Closings:
             if _MIN_LENGTH <= len(closing) <= _MAX_LENGTH and self._streak[name][1] > 1:
                 found[name] = closing
         return found
+
+
+def dividing_line(posts: Iterable[Post]) -> str | None:
+    """A rule drawn in characters, below which each member always says the same."""
+    said: defaultdict[str, defaultdict[str | None, list[str]]] = defaultdict(
+        lambda: defaultdict(list)
+    )
+    for author, text in {(post.author, post.body.text) for post in posts}:
+        if rules := list(_RULE.finditer(text)):
+            said[rules[-1][1]][author].append(text[rules[-1].end() :].partition("\n")[0])
+    for line, closings in said.items():
+        repeated = [ones for ones in closings.values() if len(ones) > 1]
+        if repeated and all(len(set(ones)) == 1 for ones in repeated):
+            # One member's habit is no rule of the forum's.
+            return line if len(closings) > 1 else None
+    return None
 
 
 def _shared_end(one: list[str], other: list[str]) -> str:

@@ -9,7 +9,7 @@ from forumspider.learning.lists import LinkList
 from forumspider.learning.mining import ALIKE
 from forumspider.learning.row_fields import RowFields
 from forumspider.learning.time_format import time_format
-from forumspider.learning.url_patterns import compiled
+from forumspider.learning.url_patterns import compiled, is_vague
 from forumspider.learning.view import View, lists_boards
 from forumspider.pages.document import Document
 from forumspider.pages.profile import Profile, RowRule
@@ -80,9 +80,11 @@ def with_list(
             else (*profile.board_id, found.board_pattern)
         )
         return replace(profile, board_id=ids, boards=_added(profile.boards, fields.board_rule()))
-    ids = (
-        profile.thread_id if found.fits(profile.thread_id) else (*profile.thread_id, found.pattern)
-    )
+    ids = profile.thread_id
+    if not found.fits(ids):
+        if ids and (found.fits_page or is_vague(found.pattern)):
+            return profile  # Lists would pass for threads.
+        ids = (*ids, found.pattern)
     known = {n: totals[e.url] for n, e in enumerate(found.entries) if totals and e.url in totals}
     count = fields.count_by(known) or fields.proven_count(profile.threads)
     return replace(

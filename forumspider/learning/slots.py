@@ -125,6 +125,8 @@ def _affinity(one: Node, other: Node) -> float:
     same_place = one.parent.children.index(one) == other.parent.children.index(other)
     if shared:
         return 1 + shared + same_place
+    if one.tag == "div" and one.is_flow != other.is_flow:
+        return 0  # A bare one is a paragraph.
     # One record may have an element more, which shifts the rest. What they hold then tells.
     if one.children and other.children:
         own = _shared_parts(one, other)

@@ -2,11 +2,10 @@
 
 from msgspec.structs import replace
 
-from forumspider.failures import CrawlError, Outcome
 from forumspider.learning import navigation
-from forumspider.learning.ascent import front_page
 from forumspider.learning.chrome import Prints, prints_of
 from forumspider.learning.descent import Descent, clues_of
+from forumspider.learning.entrance import find_forum, no_forum
 from forumspider.learning.explorer import Explorer
 from forumspider.learning.link_kinds import kind_of_link
 from forumspider.learning.links import link_groups, site_links
@@ -19,14 +18,12 @@ from forumspider.learning.single_page import with_list
 from forumspider.learning.thread_pages import with_page_furniture, with_posts
 from forumspider.learning.threaded import learn_folded, learn_threaded
 from forumspider.learning.time_format import time_format
-from forumspider.learning.url_patterns import identity_pattern, is_vague
+from forumspider.learning.url_patterns import identity_pattern
 from forumspider.learning.view import View
 from forumspider.pages.document import Document, Fetch
 from forumspider.pages.identity import Identity
 from forumspider.pages.profile import Profile
 from forumspider.pages.profile_reader import ProfileReader
-
-_ARTICLE_LENGTH, _PLAINLY_POSTS, _PLAINLY_LIST = 110, 8, 0.2
 
 
 async def survey(first: Document, fetch: Fetch) -> Profile:
@@ -45,13 +42,14 @@ class _Survey:
         self._on_threads: Prints = frozenset()
 
     async def run(self, index: View | None = None) -> Profile:
-        top = index if index and await self.descent.explore(index) else await self._find_forum()
-        if top is None:
-            raise self._no_forum()
+        if index and await self.descent.explore(index):
+            top = index
+        else:
+            top, self.descent = await find_forum(self.explorer)
         listing, found = max(self.descent.threads, key=lambda p: (not p[1].is_aside, p[1].score))
         await self._learn_threads(found)
         if not self.samples:
-            raise self._no_forum()
+            raise no_forum(self.explorer)
         self._set_side_boxes_apart(found)
         self._learn_lists()
         if not self.profile.board_id:
@@ -76,65 +74,6 @@ class _Survey:
 
     def _is_paged(self, view: View) -> bool:
         return bool(ProfileReader(self.profile).read_list(view.document).next)
-
-    async def _find_forum(self) -> View | None:
-        """The first page from which threads were reached."""
-        start = await front_page(self.explorer)
-        named, menu = navigation.forum_links(start)
-        if _is_plainly_thread(start):
-            crumbs = [url for _, url in reversed(navigation.trail(start))]
-            upward = navigation.upward_links(start, lambda _: False)
-            onward = [*crumbs[:2], *named[:2], *upward[:3]]
-        elif _is_editorial(start) and not _lists_like(start, named[:1]):
-            onward = [*named[:3], self.explorer.url(start), *menu[:8]]
-        else:
-            onward = [self.explorer.url(start), *named[:4], *menu[:8]]
-        if top := await self._first_forum(onward):
-            return top
-        # The forum may belong to a course, a project or a club that the page leads to.
-        for url in dict.fromkeys([*onward, *navigation.content_links(start)[:6]]):
-            view = await self.explorer.view(url)
-            further = navigation.forum_links(view)[0] if view and view is not start else []
-            if further and (top := await self._first_forum([url, *further[:2]])):
-                return top
-        return None
-
-    async def _first_forum(self, urls: list[str]) -> View | None:
-        """A page that only teases threads in a side box will do if no other lists them."""
-        teasing: tuple[View | None, Descent] = None, self.descent
-        for url in dict.fromkeys(urls):
-            view = await self.explorer.view(url)
-            if view is None or _is_plainly_thread(view):
-                continue
-            self.descent = Descent(self.explorer)
-            if await self.descent.explore(view) and not self._is_blog():
-                if not all(found.is_aside for _, found in self.descent.threads):
-                    return view
-                teasing = teasing if teasing[0] else (view, self.descent)
-        top, self.descent = teasing
-        return top
-
-    def _is_blog(self) -> bool:
-        """Articles with comments under them are not threads: their list tells of no replies."""
-        rules = [rule for view in self.descent.thread_pages for rule in view.posts.rules]
-        is_uniform = bool(rules) and not any(rule.opening for rule in rules)
-        lists = [found for _, found in self.descent.threads]
-        if is_uniform and all(found.prose <= _ARTICLE_LENGTH for found in lists):
-            return False
-        return all(_lists_articles(found) for found in lists)
-
-    def _no_forum(self) -> CrawlError:
-        url = self.explorer.url(self.explorer.start)
-        refused = [error for error in self.explorer.refusals if error.status not in (404, 410)]
-        if refused:
-            error = refused[0]
-            advice = f"Could not learn the forum at {url}, since {error}; try again later."
-            return CrawlError(error.outcome, advice)
-        if self.explorer.start.document.tree.css_first("input[type=password]") is not None:
-            advice = f"{url} shows no threads without a login; pass -a cookies=FILE."
-            return CrawlError(Outcome.LOGIN_NEEDED, advice)
-        advice = f"No forum was found at {url}; give the address of a page that lists its threads."
-        return CrawlError(Outcome.NOT_A_FORUM, advice)
 
     async def _learn_threads(self, found: LinkList) -> None:
         if self.descent.boards:
@@ -236,10 +175,12 @@ class _Survey:
         starts = [] if is_board else [top]
         sources = [top] if is_board else [top, self.samples[0].pages[0]]
         links = [url for page in sources for url in navigation.upward_links(page, is_content)[:3]]
+        above: list[View] = []
         for url in list(dict.fromkeys(links))[:4]:
             view = await self.explorer.view(url)
             if view is None or view is top or is_content(self.explorer.url(view)):
                 continue
+            above.append(view)
             index = [f for f in view.lists[:3] if f.fits(self.profile.board_id) and f.has_facts]
             flat = [f for f in view.lists[:1] if f.fits(self.profile.thread_id) and not f.is_aside]
             if index:
@@ -250,7 +191,13 @@ class _Survey:
                 self.descent.threads.append((view, flat[0]))
                 self.profile = replace(self.profile, board_menu=self._menu)
                 starts = [view]
-        return starts or [top]
+        # An index whose rows were not recognised still links to more boards than a board does.
+        fullest = max(
+            [top, *above], key=lambda view: len(navigation.boards_on(view, identity.board_key))
+        )
+        if not starts and fullest is not top:
+            self.profile = replace(self.profile, board_menu=self.profile.board_menu or "a[href]")
+        return starts or [fullest]
 
     def _finished(self, starts: list[View], listing: View) -> Profile:
         # A front page that only teases the latest threads adds nothing to an index.
@@ -271,16 +218,6 @@ class _Survey:
         )
 
 
-def _is_plainly_thread(view: View) -> bool:
-    """A chat box reads as posts too, but stands beside lists that lead to pages of another kind."""
-    if not view.is_thread or view.posts.score <= _PLAINLY_POSTS:
-        return False
-    lists = [
-        found for found in view.lists[:2] if found.score > _PLAINLY_LIST and not found.is_aside
-    ]
-    return not any(not found.fits_page and view.stands_apart(found) for found in lists)
-
-
 def _has_posts(profile: Profile, view: View) -> bool:
     return bool(ProfileReader(profile).read_thread(view.document).posts)
 
@@ -289,25 +226,3 @@ def _alongside(url: str, view: View) -> list[str]:
     """The links that stand in the same role as this one on the page."""
     groups = ([link for _, link in group] for group in link_groups(view.outline, view.sessions))
     return max((group for group in groups if url in group), key=lambda g: len(set(g)), default=[])
-
-
-def _lists_like(view: View, urls: list[str]) -> bool:
-    """The link that says "forum" is in an undated list of its kind: it leads to one board."""
-    lists = (f for f in view.lists[:3] if not is_vague(f.pattern) and not f.times)
-    return any(entry.url in urls for found in lists for entry in found.entries)
-
-
-def _is_editorial(view: View) -> bool:
-    return not view.lists or not view.lists[0].counters or view.lists[0].prose > _ARTICLE_LENGTH
-
-
-def _lists_articles(found: LinkList) -> bool:
-    fields = RowFields(found)
-    if fields.is_threaded() or len(found.counters) > 1:
-        return False
-    writers = fields.distinct_names()
-    return (
-        not found.has_facts
-        or (found.prose > _ARTICLE_LENGTH and writers <= 2)
-        or (not found.counters and writers <= 1 and len(found.entries) > 2)
-    )

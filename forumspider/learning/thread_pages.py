@@ -9,7 +9,7 @@ from forumspider.learning.headings import title_selector
 from forumspider.learning.links import site_links
 from forumspider.learning.samples import Sample
 from forumspider.learning.selectors import page_selectors
-from forumspider.learning.signatures import Closings
+from forumspider.learning.signatures import Closings, dividing_line
 from forumspider.learning.thread_rules import located_records, post_rules
 from forumspider.learning.url_patterns import is_vague
 from forumspider.learning.view import View
@@ -36,9 +36,8 @@ def with_page_furniture(profile: Profile, samples: Sequence[Sample], listing: Vi
         is_menu = navigation.lists_the_menu(crumbs, firsts[0], listing, identity.board_key)
         crumbs = None if is_menu else crumbs
     return replace(
-        profile,
+        _with_signatures(profile, [view for sample in samples for view in sample.pages]),
         title=title_selector([(v.outline, s.entry.title) for s in samples for v in s.pages], posts),
-        signatures=_signatures(profile, [view for sample in samples for view in sample.pages]),
         breadcrumb=crumbs,
         thread_pager=_pager_selector(profile, [view for s in samples for view in s.pages]),
         threads=tuple(
@@ -54,13 +53,14 @@ def _named_board(identity: Identity, listing: View, sample: Sample) -> str | Non
     return next(filter(None, map(identity.board_key, filter(None, urls))), None)
 
 
-def _signatures(profile: Profile, views: Sequence[View]) -> dict[str, str]:
-    reader, closings = ProfileReader(profile), Closings()
-    found: dict[str, str] = {}
-    for view in views:
-        found |= closings.signatures(reader.read_thread(view.document).posts)
+def _with_signatures(profile: Profile, views: Sequence[View]) -> Profile:
+    reader = ProfileReader(profile)
+    posts = [post for view in views for post in reader.read_thread(view.document).posts]
+    if line := dividing_line(posts):
+        return replace(profile, signature_line=line)
+    found = Closings().signatures(posts)
     # One member's habit of signing off is their own words. Two make it the forum's doing.
-    return found if len(found) > 1 else {}
+    return replace(profile, signatures=found) if len(found) > 1 else profile
 
 
 def _row_board(profile: Profile, row: str, listing: View) -> str | None:

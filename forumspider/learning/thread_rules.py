@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from msgspec import structs
+
 from forumspider.learning.lone_post import lone_post, namesake
 from forumspider.learning.mining import Record
 from forumspider.learning.outline import Node, Outline
@@ -15,6 +17,7 @@ from forumspider.pages.posts import locate
 from forumspider.pages.profile import PostRule
 
 _NOT_WORDS = re.compile(r"\W+")
+_NAMED = re.compile(r"\w+\.[\w-]+")
 _POOL, _CONVINCING, _OPENING = 80, 15, 2.5
 
 
@@ -72,8 +75,13 @@ def _opening(
 ) -> PostTable | None:
     starts = [record[0] for _, record in located_records(outline, rule)]
     names = set(replies.author.names.values()) if replies.author else set()
+    marks = replies.time.marks if replies.time else ()
     found = lone_post(
-        outline, replace(clues, names=clues.names | names), starts, replies.body.first, _OPENING
+        outline,
+        replace(clues, names=clues.names | names, time_marks=marks),
+        starts,
+        replies.body.first,
+        _OPENING,
     )
     if found is None or found.author is None or found.author.score < 3.5 or found.score < _OPENING:
         return None
@@ -118,12 +126,26 @@ def post_rules(pages: Sequence[tuple[Outline, Clues, PageOfPosts]]) -> list[Post
     openings = [rule for rule in proposals if rule.opening]
     replies = [[rule] for rule in proposals if not rule.opening] or [[]]
     rules = max((trial.with_opening(start, openings) for start in replies), key=trial.worth)
+    tables = [table for _, _, posts in pages for table in posts.tables if table.time]
+    fullest = max(tables, key=lambda table: len(table.table.records), default=None)
+    marks = fullest.time.marks if fullest and fullest.time and fullest.table.records[1:] else ()
     for index, rule in enumerate(rules):
-        refined = [*rules[:index], trial.refined(rule), *rules[index + 1 :]]
+        refined = [*rules[:index], trial.refined(rule, rules, marks), *rules[index + 1 :]]
         # Leaving a signature out may make two short posts read alike, so a small loss is none.
         if trial.worth(refined) >= 0.95 * trial.worth(rules):
             rules = refined
-    return rules
+    return [_like_replies(rule, rules[0]) if rule.opening else rule for rule in rules]
+
+
+def _like_replies(opening: PostRule, reply: PostRule) -> PostRule:
+    """A few opening posts show too little of how quotes and signatures are marked."""
+    named = tuple(selector for selector in reply.remove if _NAMED.fullmatch(selector))
+    return structs.replace(
+        opening,
+        quote=opening.quote or reply.quote,
+        signature_after=opening.signature_after or reply.signature_after,
+        remove=tuple(dict.fromkeys((*opening.remove, *named))),
+    )
 
 
 @dataclass
@@ -156,7 +178,11 @@ class _Trial:
         needed = 3.5 * (0.3 * len(self.outlines) + 0.5) if len(self.outlines) > 2 and rules else 0
         return best if self.worth(best) - self.worth(rules) > needed else rules
 
-    def refined(self, rule: PostRule) -> PostRule:
+    def refined(self, rule: PostRule, rules: list[PostRule], marks: tuple[str, ...]) -> PostRule:
         pooled = [found for page in self.outlines for found in located_records(page, rule)[:25]]
-        table = as_posts(pooled[:_POOL], Clues(self.names)) if len(self.outlines) > 1 else None
+        clues = Clues(self.names, time_marks=marks if rule.opening else ())
+        # An opening post's frame may hold the replies too.
+        replies = [other for other in rules if rule.opening and not other.opening]
+        inner = [part for o in self.outlines for _, r in located_records(o, *replies) for part in r]
+        table = as_posts(pooled[:_POOL], clues, inner) if len(self.outlines) > 1 else None
         return table.rule(rule.opening) if table else rule

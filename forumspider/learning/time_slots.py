@@ -68,7 +68,9 @@ def rising(times: list[float]) -> float:
     return sum(moves) / len(moves) if moves else 0.5
 
 
-def choose_time(table: Table, dates: DateReader, pages: list[int]) -> tuple[Slot, float] | None:
+def choose_time(
+    table: Table, dates: DateReader, pages: list[int], marks: tuple[str, ...] = ()
+) -> tuple[Slot, float] | None:
     """A post's time runs one way down the page. A join date does not, and has no clock time."""
     best: tuple[float, Slot, float] | None = None
     for slot, read in time_slots(table, dates):
@@ -87,6 +89,7 @@ def choose_time(table: Table, dates: DateReader, pages: list[int]) -> tuple[Slot
             + len({moment.at for moment in read.values()}) / len(read)
             + 0.5 * any(moment.relative for moment in read.values())
             + 0.4 * bool(hints.POST_TIME.search(words))
+            + 1.5 * bool(marks and slot.marks == marks)
             - 2 * bool(hints.NOT_POST_TIME.search(label[:200]))
             - 1.5 * (not slot.typical_size)
             - 1.5 * (not is_brief(slot))

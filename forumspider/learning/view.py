@@ -49,12 +49,13 @@ class View:
         tables = self.posts.tables
         if any(map(_is_conversation, tables)):
             return True
-        title = page_title(self.outline)
+        title, is_undated = page_title(self.outline), not any(table.time for table in tables)
         # Posts' subjects link like a list's titles do, but they repeat the page's own.
         rivals = [
             found
             for found in self.lists[:5]
-            if found.has_facts and found.appeal > 0.25
+            if found.appeal > 0.25
+            if found.has_facts or (is_undated and found.appeal > 0.5 and len(found.entries) > 3)
             if len(found.entries) > 4 or found.entries[0].title not in title
             if any(map(str.isalpha, found.entries[0].title)) or len(found.entries) > 1
         ]
@@ -62,6 +63,11 @@ class View:
             _is_post(table) and all(self._outranks(table, rival) for rival in rivals)
             for table in tables
         )
+
+    def is_headed(self, title: str) -> bool:
+        """It bears the title that a link to it showed, perhaps cut short."""
+        stem = title.rstrip(".…")[:30]
+        return stem in page_title(self.outline) or stem in self.outline.nodes[0].text
 
     def stands_apart(self, found: LinkList) -> bool:
         """The list is no part of what may be the page's posts."""

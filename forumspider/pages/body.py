@@ -50,6 +50,7 @@ _BLOCKS = frozenset(
         "center",
     ]
 )
+_BOXES = ("div", "table", "fieldset")
 _EMOJI = re.compile(r"smil|emoji|emot|twemoji", re.IGNORECASE)
 _ATTACHMENT = re.compile(r"attach|/download|/uploads?/|/files?[/.]|dlattach", re.IGNORECASE)
 # Deeper markup is read as plain text, which keeps the walk within Python's stack.
@@ -144,7 +145,7 @@ class _Walk:
             self.absolutise(node)
         elif caption == "code":
             return
-        elif furniture.is_quote(tag, classes) or node.mem_id in self.marked_quotes:
+        elif self.is_quote(node, tag, classes):
             self.quote(node, tag, depth)
         elif tag == "a":
             self.anchor(node, attributes.get("href"), classes, depth)
@@ -159,6 +160,11 @@ class _Walk:
             self.parts.append(gap)
             self.children(node, depth + 1)
             self.parts.append(" " if tag in ("td", "th") else gap)
+
+    def is_quote(self, node: LexborNode, tag: str, classes: str) -> bool:
+        if furniture.is_quote(tag, classes) or node.mem_id in self.marked_quotes:
+            return True
+        return tag in _BOXES and not self.quoting and furniture.is_headed_as_quote(node)
 
     def quote(self, node: LexborNode, tag: str, depth: int) -> None:
         header, self.header = self.header or self.take_introduction(), None

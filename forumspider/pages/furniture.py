@@ -35,8 +35,10 @@ _WROTE = re.compile(
     r"(?:@.{1,40} said|.{1,100}(?:wrote|schrieb|schreef|a écrit|escribió|ha scritto|escreveu|skrev"
     r"|napisał|писал|写道|書きました)).{0,150}[:：]"
 )
+_QUOTE_WORD = "quote|zitat|citation|cita|citazione|citat|cytat|citação|alıntı|цитата|引用"
+_QUOTE_LABEL = re.compile(rf"(?:{_QUOTE_WORD}) ?[:：]?", re.IGNORECASE)
 _FROM = re.compile(
-    r"^(?:(?:quote|zitat|citation|cita|citazione|citat|цитата|引用)\s*:?\s*)?"
+    rf"^(?:(?:{_QUOTE_WORD})\s*:?\s*)?"
     r"(?:(?:originally )?posted by|envoyé par|сообщение от|originariamente inviato da|iniciado por"
     r"|(?:from|von|de|da|by|van|od)\b)?\s*:?\s*",
     re.IGNORECASE,
@@ -44,6 +46,7 @@ _FROM = re.compile(
 _WHEN = re.compile(r"\s+(?:on|am|le|el|il|op)\s.*\d.*|[,(]?\s+\(?\d{1,4}[./-]\d.*", re.DOTALL)
 _WHEN_FIRST = re.compile(r"^.*\d.*,\s+")
 _CLOCK = re.compile(r"\d[:h.]\d\d|\d[/-]\d|^\w+ .*\d.* (?:by|von|par|por|da|door) \S+$")
+_DIGIT = re.compile(r"\d")
 _STAMP = re.compile(r"\W(?=.{0,40}(?:\d[./-]\d|\d{4}\b)).{0,45}\d:\d\d.{0,50}")
 _EDITED = re.compile(
     r"^\W*(?:\w+[ ']){0,4}?(?:last edit|edited\b|updated on"
@@ -84,6 +87,22 @@ def is_quote(tag: str, classes: str) -> bool:
         and bool(_QUOTE.search(classes))
         and not _NOT_QUOTE.search(classes)
     )
+
+
+def is_headed_as_quote(node: LexborNode) -> bool:
+    """A box with no telling name, whose first line has an element of its own and says so."""
+    # A wrapper around all that the member wrote may begin with such a line too.
+    if _following(node) is None:
+        return False
+    for _ in range(4):
+        parts = _parts(node)
+        if not parts or parts[0].is_text_node:
+            return False
+        node = parts[0]
+        if len(parts) > 1:
+            line = text_of(node)
+            return node.tag != "p" and bool(_QUOTE_LABEL.fullmatch(line) or introduces_quote(line))
+    return False
 
 
 def is_in_code_box(node: LexborNode) -> bool:
@@ -204,9 +223,10 @@ def quoted_author(quote: LexborNode, header: str | None) -> str | None:
 def without_edit_note(text: str, author: str | None = None) -> tuple[str, str | None]:
     """Parts a post's text from a last line in which the software says when it was edited."""
     words, _, line = text.rpartition("\n")
-    if not words or len(line) > 200 or not _CLOCK.search(line):
+    if not words or len(line) > 200 or not _DIGIT.search(line):
         return text, None
     # In any language, such a note has a few words of its own, the editor's name, and the time.
     before, name, after = line.partition(f" {author}")
     is_stamped = name and 1 < len(before.split()) < 6 and _STAMP.fullmatch(after)
-    return (words.rstrip(), line) if is_stamped or _EDITED.search(line) else (text, None)
+    is_said = (name or _CLOCK.search(line)) and _EDITED.search(line)
+    return (words.rstrip(), line) if is_stamped or is_said else (text, None)

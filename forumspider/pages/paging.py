@@ -22,6 +22,7 @@ NEXT = re.compile(
     re.IGNORECASE,
 )
 _LAST = re.compile(r"last|letzte|derni|últim|ultim|послед|尾|末|double|>>|>\||»\|", re.IGNORECASE)
+_ARROWS = re.compile(r"^\W*(?:>>|»»|››)\W*$")
 # "Next thread" is often this thread's own URL with a direction added.
 _NEIGHBOUR = re.compile(r"[=/,-](?:next|prev)[a-z_-]*(?:$|[&;/.])", re.IGNORECASE)
 
@@ -63,7 +64,7 @@ def pager_links(
     counter = _counter(links)
     if counter is None:
         found = [link for link in links if link.shown is None and _says_next(link.node)]
-        found = [link for link in found if _moves_on(link)] or _by_name(links)
+        found = [link for link in found if _moves_on(link)] or _by_name(links) or _by_arrows(links)
     else:
         found = _following(links, counter)
     best: dict[str, LexborNode] = {}
@@ -197,6 +198,18 @@ def _by_name(links: list[_Link]) -> list[_Link]:
     cursors = [link for link in links if _CURSOR.search(link.url) and not link.shown]
     # Of two cursors, the one that leads back stands first.
     return [links[index] for _, index in sorted(onward)] or cursors[-1:]
+
+
+def _by_arrows(links: list[_Link]) -> list[_Link]:
+    """Beside a single arrow, a double one leads to the last page. Alone, it leads to the next."""
+    onward = [
+        (number, index)
+        for index, link in enumerate(links)
+        if len(link.added) == 1 and _ARROWS.search(link.node.text(strip=True))
+        for label, number in link.added
+        if number > (_position(link.dropped, label) or 1)
+    ]
+    return [links[index] for _, index in sorted(onward)]
 
 
 def _says_next(node: LexborNode) -> bool:

@@ -1,6 +1,6 @@
 """Apply a profile's post rules to a thread page."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -11,7 +11,7 @@ from forumspider.pages.dates import DateReader
 from forumspider.pages.document import Document
 from forumspider.pages.furniture import without_edit_note
 from forumspider.pages.identity import Identity
-from forumspider.pages.profile import Field, PostRule
+from forumspider.pages.profile import Field, PostRule, Profile
 from forumspider.pages.records import Link, Post
 
 OPENING_ID = "first"
@@ -95,10 +95,10 @@ class PostReader:
         document: Document,
         identity: Identity,
         dates: DateReader,
-        signatures: Mapping[str, str],
+        profile: Profile,
     ) -> None:
         self.document, self.identity, self.dates = document, identity, dates
-        self.signatures = signatures
+        self.profile = profile
 
     def read(self, located: list[Located]) -> list[Post]:
         marked = [entry for entry in located if entry.body.tag != "script"]
@@ -126,9 +126,10 @@ class PostReader:
         author = fields.value(record, rule.author)
         if author and time and time.text and isinstance(rule.author, Field):
             author = author.partition(time.text)[0].strip() or None
-        body.text, edit_note = without_edit_note(body.text, author)
-        if signature := self.signatures.get(author or ""):
-            body.text = body.text.removesuffix(f"\n{signature}").rstrip()
+        text, edit_note = without_edit_note(body.text, author)
+        body.text = self._without_signature(text, author)
+        if body.text != text and not edit_note:
+            body.text, edit_note = without_edit_note(body.text, author)
         if rule.attachments:
             body.attachments = self._attachments(record, rule.attachments, body.attachments)
         return Post(
@@ -142,6 +143,15 @@ class PostReader:
             reactions=_reactions(record, rule),
             edit_note=fields.value(record, rule.edit_note) or edit_note,
         )
+
+    def _without_signature(self, text: str, author: str | None) -> str:
+        """One that no markup sets apart."""
+        if line := self.profile.signature_line:
+            words, found, _ = f"\n{text}".rpartition(f"\n{line}\n")
+            if found:
+                return words.strip()
+        signature = self.profile.signatures.get(author or "")
+        return text.removesuffix(f"\n{signature}").rstrip() if signature else text
 
     def _unread_time(self, node: LexborNode) -> str | None:
         text = fields.text_of(node)

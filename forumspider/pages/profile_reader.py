@@ -53,7 +53,7 @@ class ProfileReader:
         profile, url = self.profile, self._url(document)
         key = self.identity.thread_key(url)
         located = locate(document, profile.posts)
-        posts = PostReader(document, self.identity, self.dates, profile.signatures).read(located)
+        posts = PostReader(document, self.identity, self.dates, profile).read(located)
         if not posts or (root := document.tree.root) is None:
             return Page("other", url, key)
         rows = RowReader(document, self.identity, self.dates)

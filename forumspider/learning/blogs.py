@@ -1,0 +1,41 @@
+"""Tell a blog or a news page from a forum."""
+
+from forumspider.learning.descent import Descent
+from forumspider.learning.lists import LinkList
+from forumspider.learning.row_fields import RowFields
+from forumspider.learning.view import View
+
+ARTICLE_LENGTH = 110
+
+
+def is_blog(descent: Descent) -> bool:
+    """Articles with comments under them are not threads: their list tells of no replies."""
+    if any(len(found.counters) + len(found.times) > 1 for _, found in descent.boards):
+        return False  # A blog's categories state one count at most.
+    rules = [rule for view in descent.thread_pages for rule in view.posts.rules]
+    is_uniform = bool(rules) and not any(rule.opening for rule in rules)
+    lists = [found for _, found in descent.threads]
+    if is_uniform and all(found.prose <= ARTICLE_LENGTH for found in lists):
+        return False
+    # The text that a row teases is an article, unless it is the first of the like posts.
+    firsts = [t.body.first for v in descent.thread_pages for t in v.posts.tables[:1]]
+    teased = (one.text[:50] in f.outline.nodes[0].text for one in firsts for f in lists)
+    if is_uniform and any(teased):
+        return False
+    return all(_lists_articles(found) for found in lists)
+
+
+def is_editorial(view: View) -> bool:
+    return not view.lists or not view.lists[0].counters or view.lists[0].prose > ARTICLE_LENGTH
+
+
+def _lists_articles(found: LinkList) -> bool:
+    fields = RowFields(found)
+    if fields.is_threaded() or len(found.counters) > 1:
+        return False
+    writers = fields.distinct_names()
+    return (
+        not found.has_facts
+        or (found.prose > ARTICLE_LENGTH and writers <= 2)
+        or (not found.counters and writers <= 1 and len(found.entries) > 2)
+    )
