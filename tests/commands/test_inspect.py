@@ -1,9 +1,11 @@
 import json
+import signal
 
 import pytest
 
-from tests.support.crawling import QUICK
+from tests.support.crawling import FORUMSPIDER, QUICK
 from tests.support.forum import Server, Site, differences, generate
+from tests.support.many_forums import until
 from tests.support.stock_themes import StockSite
 
 
@@ -71,3 +73,12 @@ def test_a_saved_page_stays_text(crawler):
 def test_mistakes(crawler, words, named):
     result = crawler.forumspider("inspect", *words)
     assert result.code == 2 and named in result.stderr
+
+
+def test_an_interruption_is_told(crawler, server):
+    words = [*FORUMSPIDER, "inspect", server.url, "-a", "rate=0.1"]
+    with crawler.start(words, cwd=crawler.folder) as running:
+        until(lambda: server.log, running)
+        running.process.send_signal(signal.SIGINT)
+        result = running.wait()
+    assert result.code == 3 and "cut short" in result.stderr, result
