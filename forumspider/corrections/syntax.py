@@ -18,7 +18,16 @@ Json: TypeAlias = "dict[str, Json] | list[Json] | str | float | bool | None"
 
 _PATTERNS = ("board_id", "thread_id", "pattern")
 _ADDRESSES = ("home", "starts")
-_WORDS = ("name", "root", "session_parameters", "signatures", "signature_line", "not_rows", "dates", "attribute")
+_WORDS = (
+    "name",
+    "root",
+    "session_parameters",
+    "signatures",
+    "signature_line",
+    "not_rows",
+    "dates",
+    "attribute",
+)
 
 
 def fault(predicate: str) -> CrawlError:
