@@ -5,13 +5,17 @@ from forumspider.learning.lists import LinkList
 from forumspider.learning.row_fields import RowFields
 from forumspider.learning.view import View
 
-ARTICLE_LENGTH = 110
+ARTICLE_LENGTH, _SHORT_ARTICLE = 110, 1500
 
 
 def is_blog(descent: Descent) -> bool:
     """Articles with comments under them are not threads: their list tells of no replies."""
     if any(len(found.counters) + len(found.times) > 1 for _, found in descent.boards):
         return False  # A blog's categories state one count at most.
+    bodies = [table.body.first for view in descent.thread_pages for table in view.posts.tables]
+    is_terse = all(found.prose <= ARTICLE_LENGTH for _, found in descent.threads)
+    if descent.boards and is_terse and all(body.size < _SHORT_ARTICLE for body in bodies):
+        return False
     rules = [rule for view in descent.thread_pages for rule in view.posts.rules]
     is_uniform = bool(rules) and not any(rule.opening for rule in rules)
     lists = [found for _, found in descent.threads]

@@ -12,7 +12,7 @@ from forumspider.learning.post_author import Clues
 from forumspider.learning.row_fields import RowFields
 from forumspider.learning.view import View
 
-_MAX_DEPTH, _LISTS_A_PAGE, _MAX_BOARDS = 4, 3, 12
+_MAX_DEPTH, _LISTS_A_PAGE, _MAX_BOARDS, _NEIGHBOURS = 4, 3, 12, 3
 _WORTH_A_LOOK, _FEW_WORDS = 0.08, 8
 
 
@@ -55,11 +55,9 @@ class Descent:
             child = await self.explorer.view(entry.url, clues_of(found, entry))
             if child is None or id(child) in self._entered:
                 continue
-            if child.is_thread and (
-                _is_peer(child, found) or await self._lists_threads(child, found)
-            ):
+            if child.is_thread and (is_boards or await self._is_list(child, found)):
                 child.is_thread = False
-            if child.is_thread and not is_boards and not self._is_board_row(found):
+            if child.is_thread and not self._is_board_row(found):
                 found.compare_with(prints_of(child.outline))
                 self.threads.append((view, found))
                 self.thread_pages.append(child)
@@ -81,12 +79,25 @@ class Descent:
             self._dead_ends.add(found.pattern)
         return is_boards
 
+    async def _is_list(self, view: View, above: LinkList) -> bool:
+        """For a page that reads as a thread. A small board may, so its neighbours have a say."""
+        if _is_peer(view, above) or await self._lists_threads(view, above):
+            return True
+        for entry in () if view.is_conversation else _promising(above)[:_NEIGHBOURS]:
+            other = await self.explorer.view(entry.url, clues_of(above, entry))
+            if other is not None and other is not view:
+                if other.is_conversation:
+                    break
+                if await self._lists_threads(other, above):
+                    return True
+        return False
+
     async def _lists_threads(self, view: View, above: LinkList) -> bool:
         """Rows with excerpts read as posts. Their titles tell them: each heads a thread."""
         for found in view.lists[:2]:
             is_titled = found.appeal > 0.45 and found.entries[2:] and not found.is_aside
             is_other = not (found.fits([above.pattern]) or found.is_vague)
-            if is_titled and is_other and not view.stands_apart(found):
+            if is_titled and is_other and not (view.is_thread and view.stands_apart(found)):
                 entry = _promising(found)[0]
                 if is_harmless(entry.url) and entry.title not in page_title(view.outline):
                     below = await self.explorer.view(entry.url, clues_of(found, entry))

@@ -34,7 +34,6 @@ NOT_POST_TIME = _words(r"join|regist|edit|modif|updat|since|seen|visit|activ|sig
 POST_TIME = _words(r"creat|publish|post|date|time")
 PINNED = _words(r"stick|pinned|announce|\bpin\b|important|[-_]top\b")
 BREADCRUMB = _words(r"crumb|navbit|linktree|trail|navigat|path")
-REPLIES = _words(r"repl|comment|answer|post|antwort|réponse|respuesta|ответ|回复|回帖")
 VIEWS = _words(r"view|hit|read|aufruf|zugriff|vue|vista|просмотр|查看|浏览|eye|vote|like")
 BOARD_URL = _words(r"forum|board|categor|section|/c/|/f/|[?&;]fid=|[?&;]f=|list|node")
 THREAD_URL = _words(

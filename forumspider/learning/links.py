@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import groupby, pairwise, takewhile
 
+from forumspider.learning import hints
 from forumspider.learning.outline import INLINE, Node, Outline
 from forumspider.urls import SessionIds, host_of, target_of, without_fragment
 
@@ -83,12 +84,15 @@ def _are_apart(run: list[tuple[Node, str]], later: list[tuple[Node, str]]) -> bo
 
 def _split(group: list[tuple[Node, str]]) -> list[list[tuple[Node, str]]]:
     """Part links that share a path but not a frame, such as a row's first and last column."""
-    frames: defaultdict[object, list[tuple[Node, str]]] = defaultdict(list)
-    for level in (1, 2, 3):
-        frames.clear()
+    for level in (1, 2, 3, None):
+        frames: defaultdict[object, list[tuple[Node, str]]] = defaultdict(list)
         for anchor, url in group:
-            frame = [anchor, *anchor.ancestors()][: level + 1][-1]
-            frames[frame.marks[:1]].append((anchor, url))
+            if level is None:
+                frames[bool(hints.MEMBER_URL.search(hints.route_of(url)))].append((anchor, url))
+            else:
+                frames[[anchor, *anchor.ancestors()][: level + 1][-1].marks[:1]].append(
+                    (anchor, url)
+                )
         if len(frames) > 1 and _interleave(list(frames.values())):
             return list(frames.values())
     return [group]

@@ -8,7 +8,7 @@ from forumspider.learning import hints
 from forumspider.learning.chrome import is_chrome, is_shown
 from forumspider.learning.headings import main_heading
 from forumspider.learning.outline import HEADINGS, INLINE, Node, Outline
-from forumspider.learning.post_author import Clues, choose_author
+from forumspider.learning.post_author import NAME_LENGTH, Clues, choose_author
 from forumspider.learning.posts import PostTable, is_aside
 from forumspider.learning.slots import Table
 from forumspider.learning.time_slots import choose_time, moments
@@ -128,6 +128,10 @@ def _tells_the_hour(post: PostTable) -> bool:
 def _signed(outline: Outline, frame: Node, body: Node, end: int, clues: Clues) -> PostTable | None:
     def is_trimming(node: Node) -> bool:
         if node.dated and is_shown(node, clues.elsewhere):
+            return False
+        # A name alone may stand in the list's row too, in the same markup.
+        is_box = node.size > NAME_LENGTH and not node.holds(body)
+        if is_box and is_chrome(outline, [node], clues.elsewhere):
             return False
         return node.order < end and (frame is body or node.parent is not body)
 

@@ -83,7 +83,8 @@ def _with_bare_boards(profile: Profile, view: View) -> Profile:
         if not (top.order if top else 0) < anchor.order < first_row:
             continue
         for selector in page_selectors(anchor):
-            urls = (view.document.link(node.href) or "" for node in view.outline.select(selector))
+            hrefs = (node.href for node in view.outline.select(selector) if node.href != "#")
+            urls = (view.document.link(href) or "" for href in hrefs)
             # A menu that holds this board too is the site's, and the index has told of those.
             if set(map(key_of, urls)) - {None} == keys:
                 menu = ", ".join(filter(None, (profile.board_menu, selector)))

@@ -44,11 +44,15 @@ class View:
     def posts(self) -> PageOfPosts:
         return posts_on(self.outline, self.clues)
 
+    @property
+    def is_conversation(self) -> bool:
+        return any(map(_is_conversation, self.posts.tables))
+
     @cached_property
     def is_thread(self) -> bool:
-        tables = self.posts.tables
-        if any(map(_is_conversation, tables)):
+        if self.is_conversation:
             return True
+        tables = self.posts.tables
         title, is_undated = page_title(self.outline), not any(table.time for table in tables)
         # Posts' subjects link like a list's titles do, but they repeat the page's own.
         rivals = [

@@ -3,7 +3,7 @@
 from tempfile import TemporaryFile
 
 from forumspider.arguments import for_visit
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument
 from forumspider.spiders.base import VisitSpider
 from forumspider.visits.options import switch
 from forumspider.visits.ports import Ports
@@ -16,7 +16,7 @@ class BreadthFirstSpider(VisitSpider):
         given = dict(self.arguments)
         self._filters = switch("filters", given.pop("filters", "").strip())
         if given.get("topic", "").strip():
-            raise CrawlError(Outcome.BAD_ARGUMENT, "Only board_forum takes a topic; use that.")
+            raise BadArgument("Only board_forum takes a topic; use that.")
         self._for_visit = for_visit(given)
 
     async def main(self) -> None:

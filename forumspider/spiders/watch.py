@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from zipimport import zipimporter
 
-from forumspider.failures import CrawlError, Outcome
+from forumspider.failures import BadArgument, CrawlError, Outcome
 from forumspider.fleet.roster import Roster
 from forumspider.spiders.base import VisitSpider
 from forumspider.store.protocols import Store
@@ -83,7 +83,6 @@ def _cold_start(path: str | None) -> "ColdStart":
     try:
         return ColdStart.load(Path(path).expanduser().read_bytes()) if path else shipped()
     except (OSError, DecodeError) as error:
-        raise CrawlError(
-            Outcome.BAD_ARGUMENT,
-            f"FORUM_COLD_START cannot be used ({error}); make one with `forumspider retrain`.",
+        raise BadArgument(
+            f"FORUM_COLD_START cannot be used ({error}); make one with `forumspider retrain`."
         ) from None
