@@ -100,8 +100,17 @@ def generalised(siblings: list[Node], run: list[Node]) -> Iterator[list[Record]]
         starts = [place - offset for place in places]
         ends = [min(a + span, b) for a, b in pairwise([*starts, len(siblings)])]
         records = [tuple(siblings[a:b]) for a, b in zip(starts, ends, strict=True)]
+        # A spacer is no start: before the first record, a heading stands in its place.
+        while all(r[1:] for r in records) and 2 * sum(_is_spacer(r[0]) for r in records) >= len(
+            records
+        ):
+            records = [record[1:] for record in records]
         if 2 * sum(sum(part.size > 0 for part in record) > 1 for record in records) > len(records):
             yield records
+
+
+def _is_spacer(node: Node) -> bool:
+    return not node.size and node.raw.css_first("[id], [name], img, a") is None
 
 
 def _fit(siblings: list[Node], place: int, model: int) -> float:

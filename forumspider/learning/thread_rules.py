@@ -184,5 +184,5 @@ class _Trial:
         # An opening post's frame may hold the replies too.
         replies = [other for other in rules if rule.opening and not other.opening]
         inner = [part for o in self.outlines for _, r in located_records(o, *replies) for part in r]
-        table = as_posts(pooled[:_POOL], clues, inner) if len(self.outlines) > 1 else None
+        table = as_posts(pooled[:_POOL], clues, inner) if pooled and self.outlines[1:] else None
         return table.rule(rule.opening) if table else rule

@@ -146,7 +146,10 @@ class _Walk:
         elif caption == "code":
             return
         elif self.is_quote(node, tag, classes):
-            self.quote(node, tag, depth)
+            if (code := furniture.code_in(node)) is not None:
+                self.code(code, depth)
+            else:
+                self.quote(node, tag, depth)
         elif tag == "a":
             self.anchor(node, attributes.get("href"), classes, depth)
         elif tag in ("img", "iframe", "video", "audio", "source"):

@@ -105,6 +105,15 @@ def is_headed_as_quote(node: LexborNode) -> bool:
     return False
 
 
+def code_in(box: LexborNode) -> LexborNode | None:
+    """The code of a box that is built as a quote's is, but holds only that and a label."""
+    code = box.css_first("pre, code, .code") if box.tag != "blockquote" else None
+    if code is None or code.parent is None or box.css_first("blockquote") is not None:
+        return None
+    label = text_of(box).removesuffix(text_of(code))
+    return code if len(label.split()) <= 2 and len(label) < 20 and not _SAID.search(label) else None
+
+
 def is_in_code_box(node: LexborNode) -> bool:
     names = (
         box.attrs.get(n) for box in (node, node.parent) if box for n in ("class", "id", "name")

@@ -12,7 +12,7 @@ from forumspider.pages.document import Document
 from forumspider.pages.furniture import without_edit_note
 from forumspider.pages.identity import Identity
 from forumspider.pages.profile import Field, PostRule, Profile
-from forumspider.pages.records import Link, Post
+from forumspider.pages.records import Body, Link, Post
 
 OPENING_ID = "first"
 """For an opening post whose markup gives no id. Every page that repeats it then agrees."""
@@ -73,10 +73,16 @@ def _sum_of_numbers(nodes: list[LexborNode]) -> int:
 
 
 def _without_adverts(posts: list[Post]) -> list[Post]:
-    """Some borrow a post's whole frame, even its time. They have no id and no permalink."""
+    """Some borrow a whole frame. They have no id and no permalink, or no time and no words."""
+    if any(post.time for post in posts):
+        posts = [post for post in posts if post.time or _says_something(post.body)]
     if sum(bool(post.native_id and post.url) for post in posts) < max(2, len(posts) / 2):
         return posts
     return [post for n, post in enumerate(posts) if post.native_id or post.url or not n]
+
+
+def _says_something(body: Body) -> bool:
+    return bool(body.text or body.quotes or body.images or body.attachments)
 
 
 def _drop_shared_ids(posts: list[Post]) -> None:
