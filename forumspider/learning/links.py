@@ -84,18 +84,20 @@ def _are_apart(run: list[tuple[Node, str]], later: list[tuple[Node, str]]) -> bo
 
 def _split(group: list[tuple[Node, str]]) -> list[list[tuple[Node, str]]]:
     """Part links that share a path but not a frame, such as a row's first and last column."""
-    for level in (1, 2, 3, None):
-        frames: defaultdict[object, list[tuple[Node, str]]] = defaultdict(list)
+    kinds: defaultdict[object, list[tuple[Node, str]]] = defaultdict(list)
+    for level in (1, 2, 3):
+        kinds.clear()
         for anchor, url in group:
-            if level is None:
-                frames[bool(hints.MEMBER_URL.search(hints.route_of(url)))].append((anchor, url))
-            else:
-                frames[[anchor, *anchor.ancestors()][: level + 1][-1].marks[:1]].append(
-                    (anchor, url)
-                )
-        if len(frames) > 1 and _interleave(list(frames.values())):
-            return list(frames.values())
-    return [group]
+            frame = [anchor, *anchor.ancestors()][: level + 1][-1]
+            kinds[frame.marks[:1]].append((anchor, url))
+        if len(kinds) > 1 and _interleave(list(kinds.values())):
+            return list(kinds.values())
+    # Members' names may be marked up just as titles are.
+    kinds.clear()
+    for anchor, url in group:
+        kinds[bool(hints.MEMBER_URL.search(hints.route_of(url)))].append((anchor, url))
+    parts = list(kinds.values())
+    return parts if len(parts) > 1 and (min(map(len, parts)) > 2 or _interleave(parts)) else [group]
 
 
 def _interleave(groups: list[list[tuple[Node, str]]]) -> bool:

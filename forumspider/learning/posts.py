@@ -81,7 +81,7 @@ class PostTable:
         if has_initials(self.author.slot):
             return Field(selector=field_selector(self.author.slot, record), own_text=True)
         slot = self.author.slot.widest()
-        selector = field_selector(slot, record)
+        selector = field_selector(slot, record, self.body)
         if selector.startswith("a.") and " " not in selector:
             # A guest's name often has the class of a member's, without the link.
             selector = self._either(selector, f"span{selector[1:]}")
@@ -108,7 +108,7 @@ class PostTable:
     def _time_selector(self, record: str) -> str | None:
         if self.time is None:
             return None
-        selector = field_selector(self.time, record)
+        selector = field_selector(self.time, record, self.body)
         rest = self._without(selector)
         other = choose_time(rest, self.outlines[0].dates, [0] * len(rest.records)) if rest else None
         if other and abs(other[0].place - self.time.place) < 12:

@@ -29,8 +29,11 @@ def steps(tag: str, marks: Sequence[str]) -> list[str]:
     return [*options, tag]
 
 
-def field_selector(slot: Slot, record: str) -> str:
-    """Finds the slot's element first, in each record that has it, and nothing in the others."""
+def field_selector(slot: Slot, record: str, body: Slot | None = None) -> str:
+    """Finds the slot's element first, in each record that has it, and nothing in the others.
+
+    Below the `body`, it names the frame too: a later post may mention a member, or note an edit.
+    """
     records = [[node.raw for node in parts] for parts in slot.table.records]
 
     def errors(selector: str) -> int:
@@ -43,7 +46,9 @@ def field_selector(slot: Slot, record: str) -> str:
             for raw, node in zip(found, wanted, strict=True)
         )
 
-    return _best(_field_candidates(slot, record), errors)
+    is_below = body is not None and slot.place > body.place and slot.depth > 0
+    candidates = _field_candidates(slot, record)
+    return _best((one for one in candidates if " " in one or not is_below), errors)
 
 
 def _best(candidates: Iterator[str], errors: Callable[[str], int]) -> str:

@@ -13,7 +13,7 @@ from forumspider.learning.post_author import NAME_LENGTH, Clues
 from forumspider.learning.posts import PostTable, as_posts, is_aside, repeated_posts
 from forumspider.learning.time_slots import moments
 from forumspider.pages import fields
-from forumspider.pages.posts import locate
+from forumspider.pages.posts import Located, locate
 from forumspider.pages.profile import PostRule
 
 _NOT_WORDS = re.compile(r"\W+")
@@ -148,6 +148,12 @@ def _like_replies(opening: PostRule, reply: PostRule) -> PostRule:
     )
 
 
+def _borrows_author(entry: Located, replies: set[int]) -> bool:
+    """An opening post's frame may hold the replies, and so their authors."""
+    name = fields.first(entry.record, fields.selector_of(entry.rule.author))
+    return entry.rule.opening and name is not None and fields.is_within(name, replies)
+
+
 @dataclass
 class _Trial:
     """Judges rules by applying them to all the sample pages."""
@@ -161,10 +167,13 @@ class _Trial:
         posts: dict[str, float] = {}
         names: set[str | None] = set()
         ids: set[str | None] = set()
-        for entry in (e for outline in self.outlines for e in locate(outline.document, rules)):
+        entries = [e for outline in self.outlines for e in locate(outline.document, rules)]
+        replies = {part.mem_id for e in entries if not e.rule.opening for part in e.record}
+        for entry in entries:
             rule, record = entry.rule, entry.record
             words = _NOT_WORDS.sub("", entry.body.text()[:400])
-            names.add(author := fields.value(record, rule.author))
+            author = None if _borrows_author(entry, replies) else fields.value(record, rule.author)
+            names.add(author)
             native_id = fields.value(record, rule.id)
             has_id = rule.opening or (native_id is not None and native_id not in ids)
             ids.add(native_id)

@@ -79,6 +79,10 @@ def _candidates(target: str, here: str, nested: bool, board: str) -> Iterator[Ca
     if _NAMED_QUERY.match(query):
         yield from _in_query(path, query, here, nested)
         yield from in_path(path, here, nested, board)
+    elif not query:
+        # Before any query, "&" is only a character of a name.
+        found = in_path(path.partition(";")[0], here, nested, board)
+        yield from ((rank, pattern.replace("?&]", "?]")) for rank, pattern in found)
     else:
         # A bare query string carries on where the path left off.
         yield from in_path(re.split("[&;]", target)[0], here, nested, board)

@@ -79,6 +79,10 @@ def _matches(scope: LexborNode | LexborHTMLParser, selector: str) -> list[Lexbor
     return list({n.mem_id: n for n in found}.values()) if found[1:] and "," in selector else found
 
 
+def selector_of(field: str | Field | None) -> str | None:
+    return field.selector if isinstance(field, Field) else field
+
+
 def value(record: Record, field: str | Field | None) -> str | None:
     if field is None or isinstance(field, str):
         node = first(record, field)

@@ -5,7 +5,7 @@ import re
 # Control characters stand in for the breaks and spaces that must outlive the collapse.
 LINE, BLOCK, PARAGRAPH, SPACE = "\x00", "\x01", "\x02", "\x03"
 _PREFORMATTED = str.maketrans({"\n": LINE, " ": SPACE, "\xa0": SPACE, "\t": SPACE * 4, "\r": ""})
-_BREAKS = re.compile(r" ?[\x00-\x02][\x00-\x02 ]*")
+_BREAKS = re.compile(r"[\x00-\x02][\x00-\x02 ]*")
 
 
 def preformatted(text: str) -> str:
@@ -14,7 +14,7 @@ def preformatted(text: str) -> str:
 
 def finish(parts: list[str]) -> str:
     text = _BREAKS.sub(_newlines, " ".join("".join(parts).split()))
-    return text.strip().replace(SPACE, " ").rstrip()
+    return text.replace(" \n", "\n").strip().replace(SPACE, " ").rstrip()
 
 
 def _newlines(breaks: re.Match[str]) -> str:

@@ -53,7 +53,7 @@ def locate(document: Document, rules: Sequence[PostRule]) -> list[Located]:
 
 def _passes_undated(record: fields.Record, rule: PostRule) -> bool:
     """An advert may borrow a post's frame, but it has neither a time nor an author."""
-    author = rule.author if isinstance(rule.author, str | None) else rule.author.selector
+    author = fields.selector_of(rule.author)
     return not (rule.time or author) or fields.first(record, author) is not None
 
 
