@@ -12,6 +12,8 @@ def is_blog(descent: Descent) -> bool:
     """Articles with comments under them are not threads: their list tells of no replies."""
     if any(len(found.counters) + len(found.times) > 1 for _, found in descent.boards):
         return False  # A blog's categories state one count at most.
+    if any(found.times and RowFields(found).distinct_names() > 1 for _, found in descent.boards):
+        return False  # Nor do they say who wrote last.
     bodies = [table.body.first for view in descent.thread_pages for table in view.posts.tables]
     is_terse = all(found.prose <= ARTICLE_LENGTH for _, found in descent.threads)
     if descent.boards and is_terse and all(body.size < _SHORT_ARTICLE for body in bodies):
@@ -30,12 +32,14 @@ def is_blog(descent: Descent) -> bool:
 
 
 def is_editorial(view: View) -> bool:
+    if any(len(found.counters) > 1 and found.times for found in view.lists[1:3]):
+        return False  # A box of teasers outweighs the index beside it.
     return not view.lists or not view.lists[0].counters or view.lists[0].prose > ARTICLE_LENGTH
 
 
 def _lists_articles(found: LinkList) -> bool:
     fields = RowFields(found)
-    if fields.is_threaded() or len(found.counters) > 1:
+    if fields.is_threaded() or len(list(fields.columns())) > 1:
         return False
     writers = fields.distinct_names()
     return (

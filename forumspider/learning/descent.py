@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from forumspider.learning.chrome import prints_of
+from forumspider.learning.chrome import Prints, prints_of
 from forumspider.learning.explorer import Explorer
 from forumspider.learning.headings import page_title
 from forumspider.learning.hints import is_harmless
@@ -22,6 +22,7 @@ class Descent:
     boards: list[tuple[View, LinkList]] = field(default_factory=list)
     threads: list[tuple[View, LinkList]] = field(default_factory=list)
     thread_pages: list[View] = field(default_factory=list)
+    _on_threads: Prints = frozenset()
     _entered: set[int] = field(default_factory=set)
     _dead_ends: set[str] = field(default_factory=set)
 
@@ -36,6 +37,7 @@ class Descent:
             if found.score < _WORTH_A_LOOK or (depth and found.is_aside):
                 continue
             if found.fits([known.pattern for _, known in self.threads]):
+                found.compare_with(self._on_threads)
                 self.threads.append((view, found))
                 useful = useful or not found.is_aside
             elif _is_worth_following(found, is_needed=not (useful and self._has_enough())):
@@ -58,7 +60,8 @@ class Descent:
             if child.is_thread and (is_boards or await self._is_list(child, found)):
                 child.is_thread = False
             if child.is_thread and not self._is_board_row(found):
-                found.compare_with(prints_of(child.outline))
+                self._on_threads = prints_of(child.outline)
+                found.compare_with(self._on_threads)
                 self.threads.append((view, found))
                 self.thread_pages.append(child)
                 return True

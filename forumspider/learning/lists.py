@@ -15,6 +15,7 @@ from forumspider.learning.link_rows import Entry, entries_of
 from forumspider.learning.links import columns, link_groups
 from forumspider.learning.mining import Record, generalised
 from forumspider.learning.outline import HEADINGS, Node, Outline
+from forumspider.learning.path_patterns import NOT_A_NUMBER
 from forumspider.learning.posts import is_aside
 from forumspider.learning.slots import Slot, Table
 from forumspider.learning.time_slots import time_slots
@@ -47,6 +48,8 @@ class LinkList:
         tables = [list(run) for _, run in groupby(rows, key=lambda row: row.parent)]
         longest = max(tables, key=len)
         parent = longest[0].parent
+        if all(map(_heads_a_row, rows)):
+            return [_with_siblings(row, 2) for row in rows]
         if parent and len(longest) > 2 and not longest[0].dates:
             for records in generalised(parent.children, longest):
                 if records[0][0] is longest[0] and any(part.dates for part in records[0]):
@@ -133,7 +136,17 @@ class LinkList:
         """The page is one board of several, so its name in the links is no sign of a thread."""
         urls = [entry.url for entry in self.entries]
         pattern = identity_pattern(urls, self.outline.document.url, in_board=True)
-        self.pattern = pattern or self.pattern
+        self.pattern = self._admitting_numbers(pattern) if pattern else self.pattern
+
+    def _admitting_numbers(self, pattern: str) -> str:
+        """A title may be a number, such as "2026", if the pager tells pages in another way."""
+        wider, link = pattern.replace(NOT_A_NUMBER, ""), self.outline.document.link
+        numbered = (a for a in self.outline.anchors if a.text == "2" and not self.holds(a))
+        pages = [target_of(url) for anchor in numbered if (url := link(anchor.href))]
+        return wider if pages and not any(map(compiled(wider).search, pages)) else pattern
+
+    def holds(self, node: Node) -> bool:
+        return any(part.holds(node) for record in self.records for part in record)
 
     @cached_property
     def fits_page(self) -> bool:
@@ -153,6 +166,14 @@ class LinkList:
         facts = 0.1 + 0.5 * dated + 0.4 * bool(self.counters)
         extent = log2(1 + len(rows)) * log2(2 + min(self.table.roots[0].typical_size, 200) / 40)
         return self.appeal * facts * extent * (0.3 if self.is_aside or len(rows) == 1 else 1)
+
+
+def _heads_a_row(row: Node) -> bool:
+    """A table's row of one cell, above a row of several that state times or counts."""
+    if row.tag != "tr" or len(row.children) > 1 or row.dates:
+        return False
+    below = _with_siblings(row, 2)[-1].children
+    return len(below) > 1 and any(cell.dates or cell.own.isdecimal() for cell in below)
 
 
 def _with_siblings(row: Node, span: int) -> Record:
@@ -254,8 +275,9 @@ def _precedence(found: LinkList, lists: list[LinkList]) -> float:
         and other.appeal > 0.3
         and len(other.entries) >= 0.9 * len(found.entries)
         and any(
-            entry.anchor.order < first.anchor.order and entry.row.holds(first.anchor)
-            for entry in other.entries
+            entry.anchor.order < first.anchor.order and part.holds(first.anchor)
+            for entry, record in zip(other.entries, other.records, strict=True)
+            for part in record
         )
         for other in lists
     )
@@ -276,5 +298,4 @@ def _is_section(found: LinkList, inner: LinkList) -> bool:
 
 def _is_inside(found: LinkList, other: LinkList) -> bool:
     sample = found.entries[:8]
-    within = sum(any(e.row.holds(entry.anchor) for e in other.entries) for entry in sample)
-    return 2 * within > len(sample)
+    return 2 * sum(other.holds(entry.anchor) for entry in sample) > len(sample)

@@ -13,7 +13,7 @@ from forumspider.learning.posts import PostTable, is_aside
 from forumspider.learning.slots import Table
 from forumspider.learning.time_slots import choose_time, moments
 
-_BODIES, _FRAMES, _MAX_TRIMMINGS = 4, 3, 350
+_BODIES, _FRAMES, _MAX_TRIMMINGS, _MAX_TIMES = 4, 3, 350, 4
 _NEVER = HEADINGS | {"a", "body", "button", "form", "label", "li", "p", "pre", "code", "ul", "ol"}
 
 
@@ -99,6 +99,9 @@ def _framed(outline: Outline, body: Node, end: int, clues: Clues) -> PostTable |
             + outline.nodes[body.end + 1 : min(frame.end + 1, end)]
         )
         if tried == _FRAMES or len(around) > _MAX_TRIMMINGS:
+            break
+        # So many times are a list's, whose names would pass for the author's.
+        if fallback and fallback.author and sum(node.dated for node in around) > _MAX_TIMES:
             break
         if not (body.dates if frame is body else frame.dated or any(n.dated for n in around)):
             continue

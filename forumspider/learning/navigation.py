@@ -191,8 +191,14 @@ def upward_links(view: View, is_content: Callable[[str], bool]) -> list[str]:
     return _ranked(scores)
 
 
-def breadcrumb_selector(samples: Sequence[tuple[View, str | None]], board_key: Key) -> str | None:
-    """Finds each thread's trail, which holds the board that listed it, if one did."""
+def breadcrumb_selector(
+    samples: Sequence[tuple[View, str | None]], board_key: Key, front: View
+) -> str | None:
+    """Finds each thread's trail, which holds the board that listed it, if one did.
+
+    What names several boards on the `front` page too is a menu.
+    """
+    is_board = board_key(front.document.url) is not None
     view = samples[0][0]
     crumbs = [anchor for anchor, url in trail(view) if board_key(url)]
     others = [a for a, url in site_links(view.outline, view.sessions) if board_key(url)]
@@ -203,7 +209,10 @@ def breadcrumb_selector(samples: Sequence[tuple[View, str | None]], board_key: K
     for anchor in anchors:
         for selector in page_selectors(anchor):
             found = [(_boards(page, selector, board_key), board) for page, board in samples]
-            if all(_is_trail(keys, board, anchor in crumbs) for keys, board in found):
+            if not all(_is_trail(keys, board, anchor in crumbs) for keys, board in found):
+                continue
+            in_front = set(_boards(front, selector, board_key))
+            if is_board or len(in_front) < 2 or in_front != set(found[0][0]):
                 return selector
     return None
 

@@ -10,7 +10,9 @@ KEYWORD = re.compile(r"[A-Za-z_-]{1,24}(?:\.\w{2,4})?")
 _SEGMENT = r"[^/?&]"
 _NUMBERED_FILE = re.compile(r"\d+(\.[a-z]+)")
 _FILE = re.compile(r"([A-Za-z_]+)[-_]?\d*(\.[a-z]{2,4})")
-_NOT_A_PAGE = r"(?!paged?[/-]?\d|\d+(?![^/?]))"
+_NOT_A_PAGE = r"(?!paged?[/-]?\d)"
+NOT_A_NUMBER = r"(?!\d+(?![^/?]))"
+"""After a board's name, a bare number may be that of the board's later page."""
 _NO_SCRIPT = r"(?![^?]*\.(?:php|cgi|pl|aspx?|jsp)\b)"
 _PAGE_SUFFIX = r"(?:/(?:paged?[/-]?|p)?\d+|/index\d*\.html?)?/?(?:\?|$)"
 _PAGE_IN_NAME = r"(?:(?:[-_,]|[-_]?(?:[sp]|page-?))\d+){0,2}"
@@ -42,8 +44,11 @@ def in_path(path: str, here: str, nested: bool, board: str) -> Iterator[Candidat
                 ending = rf"(?:[-_](?:p|page-?)?\d+)?{re.escape(file[1])}"
                 yield demerit + lead_rank - 1, rf"{lead}(?:\d+/)?(\d+){ending}"
             if not after or not after[0].isdecimal():
-                distance = 3 * (len(segments) - index + gap * (lead_rank < 20))
-                for rank, form in _name_forms(segment, after, nested, bool(board), lead_rank < 20):
+                is_led = lead_rank < 20
+                distance = 3 * (len(segments) - index + gap * is_led)
+                guard = _NOT_A_PAGE + NOT_A_NUMBER * (gap > 0 or lead_rank > 11)
+                guard *= bool(board) and not nested
+                for rank, form in _name_forms(segment, after, nested, guard, is_led):
                     yield 100 + demerit + lead_rank + distance + rank, lead + form
 
 
@@ -55,7 +60,7 @@ def _telling_file(after: list[str]) -> str | None:
 
 
 def _name_forms(
-    segment: str, after: list[str], nested: bool, in_board: bool, is_led: bool
+    segment: str, after: list[str], nested: bool, guard: str, is_led: bool
 ) -> Iterator[Candidate]:
     """`is_led`: a word before the name says what it is."""
     chars = "[^?&]+?" if nested else f"{_SEGMENT}+"
@@ -65,9 +70,7 @@ def _name_forms(
     kind = _KIND.match(segment)
     if kind and not is_led and (hints.THREAD_URL.match(kind[0]) or hints.BOARD_URL.match(kind[0])):
         yield -2, f"{literal(kind[0])}({_SEGMENT}+)"
-    guard = _NOT_A_PAGE * (in_board and not nested) + _NO_SCRIPT * (
-        not is_led and "." not in segment
-    )
+    guard += _NO_SCRIPT * (not is_led and "." not in segment)
     yield 0, f"{guard}({chars}){_PAGE_SUFFIX * (nested or not is_led)}"
 
 

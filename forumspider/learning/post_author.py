@@ -16,6 +16,7 @@ from forumspider.pages.dates import DateReader
 from forumspider.urls import target_of
 
 NAME_LENGTH, _RIVALS = 45, 7
+_POST_ANCHOR = re.compile(r"#[A-Za-z_-]{0,12}\d+$")
 _NO_NAME = re.compile(r"^\d+[:h]\d\d|^[\W\d_]*$|[:：]\s|[:：?]$|#\d|^(?:re|aw)\b", re.IGNORECASE)
 
 
@@ -52,7 +53,8 @@ def choose_author(
         and _bears_text(slot)
         if (names := _names(slot)) and len(names) >= 0.7 * len(slot.nodes)
     ]
-    if time is not None and (byline := _byline(time, dates)):
+    byline = _byline(time, dates) if time else None
+    if byline and not any(_is_name_in(other, byline) for other in candidates):
         candidates.append(byline)
     echoes = [_echoes(record, table) for record in table.records]
     # Labels and buttons abound, so only the most promising candidates are examined closely.
@@ -62,6 +64,12 @@ def choose_author(
         author.score = _author_score(author, time, echoes, clues)
     best = max(candidates, key=lambda author: author.score, default=None)
     return best if best and best.score > 1.5 else None
+
+
+def _is_name_in(author: Author, byline: Author) -> bool:
+    """The line's changing part has an element of its own, and the rest is one label."""
+    rests = {line.replace(author.names.get(n, "\0"), "") for n, line in byline.names.items()}
+    return len(rests) == 1 and rests != {""} and len(set(author.names.values())) > 2
 
 
 def _promise(author: Author) -> float:
@@ -155,11 +163,14 @@ def _author_score(
         - 5.0 * share(_acts(link, names[n]) for n, link in links.items())
         - 2.0 * share(name.count(" ") > 3 for name in names.values())
         - 4.0 * share(len(name) > 8 and name in clues.title for name in names.values())
+        - 4.0 * share(_POST_ANCHOR.search(link) for link in links.values())
         - min(slot.place, 100) / 60
         - 2.0
     )
     is_named = hints.NAME.search(words) or any(map(hints.MEMBER_URL.search, links.values()))
-    if distinct == 1 and total > 1 and not is_named:
+    if distinct == 1 and len(pairs) > 2:
+        score -= 4  # One word for many members' pages is a button's label.
+    elif distinct == 1 and total > 1 and not is_named:
         # One member may talk alone, but a button's label is far likelier.
         score -= min(total, 4) * 0.6
     return score + (0.3 if time and slot.distance(time) <= 3 else 0)

@@ -74,7 +74,12 @@ def _innermost(slot: Slot) -> Slot:
 
 
 def _is_subject(slot: Slot) -> bool:
-    return slot.tag in HEADINGS and slot.support > 0.8 and len(slot.nodes) > 2
+    if slot.support <= 0.8 or len(slot.nodes) < 3:
+        return False
+    return slot.tag in HEADINGS or any(
+        _is_subject(child) and child.typical_size > 0.7 * slot.typical_size
+        for child in slot.children
+    )
 
 
 def _is_paragraph(slot: Slot) -> bool:
@@ -128,10 +133,20 @@ def _enclosing(slot: Slot, time: Slot | None, author: Slot | None) -> Slot:
         )
         elsewhere = any(n not in slot.nodes and node.size for n, node in parent.nodes.items())
         has_heading = parent.holds(time) or parent.holds(author)
-        if has_heading or not (is_piece or elsewhere or (slot.tag in INLINE and not slot.marks)):
+        # Bare blocks, of which some posts have more, are paragraphs even beside a heading.
+        is_run = is_piece and not slot.marks and any(_continues(twin, slot) for twin in twins)
+        if (has_heading and not is_run) or not (
+            is_piece or elsewhere or (slot.tag in INLINE and not slot.marks)
+        ):
             break
         slot = parent
     return slot
+
+
+def _continues(twin: Slot, slot: Slot) -> bool:
+    is_prose = all(node.flow > 20 and not node.dates for node in twin.nodes.values())
+    is_own = len(set(twin.texts.values())) == len(twin.nodes) > 1
+    return not twin.marks and twin.support < slot.support and is_prose and is_own
 
 
 def _is_furniture(slot: Slot, time: Slot | None, author: Slot | None) -> bool:

@@ -11,7 +11,7 @@ from forumspider.learning.mining import Record, around_namesakes, regions
 from forumspider.learning.outline import INLINE, Node, Outline
 from forumspider.learning.post_author import Author, Clues, choose_author, has_initials
 from forumspider.learning.post_identity import PostId, choose_id, choose_permalink
-from forumspider.learning.selectors import field_selector, record_selector
+from forumspider.learning.selectors import button_selector, field_selector, record_selector
 from forumspider.learning.slots import Slot, Table
 from forumspider.learning.time_slots import choose_time
 from forumspider.pages.fields import first
@@ -55,7 +55,7 @@ class PostTable:
             [slot.marks for slot in removed],
             set(author.names.values()) if author else (),
         )
-        remove = tuple(field_selector(slot, record) for slot in removed)
+        remove = tuple(button_selector(slot) or field_selector(slot, record) for slot in removed)
         rule = post_body.signature_separator(body, name)
         return PostRule(
             record=record,
@@ -65,7 +65,7 @@ class PostTable:
             time=self._time_selector(record),
             id=_id_field(post_id, record) if post_id else None,
             permalink=selector(choose_permalink(table, post_id, self.time)),
-            remove=remove,
+            remove=tuple(dict.fromkeys(remove)),
             signature_after="hr" if rule and rule.tag == "hr" else selector(rule),
             quote=quote,
             opening=opening,
@@ -153,7 +153,11 @@ def as_posts(
     # A name inside the body is likelier a mention or a quote's header, unless the time is too.
     if author and body.slot.holds(author.slot):
         outside = choose_author(table, time, dates, clues, body.slot)
-        is_heading = body.slot.holds(time) and author.slot is not body.slot and author.score >= 5
+        is_heading = (
+            body.slot.holds(time)
+            and author.slot is not body.slot
+            and (author.score >= 5 or outside is None)
+        )
         is_sure = author.score >= 6 and author.slot.support == 1 and author.slot is not body.slot
         if not is_heading and not (is_sure and (outside is None or outside.score < 4)):
             author = outside

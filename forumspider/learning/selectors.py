@@ -51,6 +51,15 @@ def field_selector(slot: Slot, record: str, body: Slot | None = None) -> str:
     return _best((one for one in candidates if " " in one or not is_below), errors)
 
 
+def button_selector(slot: Slot) -> str | None:
+    """A bare link among a member's words goes by its address, as the member's own look alike."""
+    stems = {re.split(r"\d", node.href or "")[0] for node in slot.nodes.values()}
+    stem = stems.pop()
+    is_telling = len(stem.rpartition("//")[2].partition("/")[2] or stem) > 5 and not stems
+    is_quotable = stem.isprintable() and not {'"', "\\"} & set(stem)
+    return f'a[href^="{stem}"]' if is_telling and is_quotable and not slot.marks else None
+
+
 def _best(candidates: Iterator[str], errors: Callable[[str], int]) -> str:
     tried: dict[str, int] = {}
     for selector in islice(candidates, _MAX_TRIES):

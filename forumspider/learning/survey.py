@@ -204,7 +204,7 @@ class _Survey:
         urls = [
             self.explorer.url(view) for view in starts if view is starts[-1] or self._is_paged(view)
         ]
-        profile = with_page_furniture(self.profile, self.samples, listing)
+        profile = with_page_furniture(self.profile, self.samples, listing, starts[-1])
         pages = [view.document for sample in self.samples for view in sample.pages]
         documents = [*pages, listing.document]
         known = [*urls, *(sample.entry.url for sample in self.samples)]

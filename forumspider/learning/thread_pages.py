@@ -23,7 +23,9 @@ def with_posts(profile: Profile, views: Sequence[View]) -> Profile:
     return replace(profile, posts=tuple(post_rules([(v.outline, v.clues, v.posts) for v in views])))
 
 
-def with_page_furniture(profile: Profile, samples: Sequence[Sample], listing: View) -> Profile:
+def with_page_furniture(
+    profile: Profile, samples: Sequence[Sample], listing: View, front: View
+) -> Profile:
     """What stands around the posts: the title, the trail to the board, the pager or the tree."""
     identity = Identity(profile)
     board = identity.board_key(listing.document.url)
@@ -31,7 +33,7 @@ def with_page_furniture(profile: Profile, samples: Sequence[Sample], listing: Vi
     trails = [(s.pages[0], _named_board(identity, listing, s) or board) for s in samples]
     replies = [rule for rule in profile.posts if not rule.opening]
     posts = [part for _, record in located_records(firsts[0].outline, *replies) for part in record]
-    crumbs = navigation.breadcrumb_selector(trails, identity.board_key)
+    crumbs = navigation.breadcrumb_selector(trails, identity.board_key, front)
     if crumbs and profile.board_menu:
         is_menu = navigation.lists_the_menu(crumbs, firsts[0], listing, identity.board_key)
         crumbs = None if is_menu else crumbs

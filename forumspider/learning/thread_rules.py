@@ -165,7 +165,7 @@ class _Trial:
     def worth(self, rules: list[PostRule]) -> float:
         """Posts count for their words, once each, and for how well they are signed."""
         posts: dict[str, float] = {}
-        names: set[str | None] = set()
+        known = 0
         ids: set[str | None] = set()
         entries = [e for outline in self.outlines for e in locate(outline.document, rules)]
         replies = {part.mem_id for e in entries if not e.rule.opening for part in e.record}
@@ -173,13 +173,13 @@ class _Trial:
             rule, record = entry.rule, entry.record
             words = _NOT_WORDS.sub("", entry.body.text()[:400])
             author = None if _borrows_author(entry, replies) else fields.value(record, rule.author)
-            names.add(author)
+            known += author in self.names
             native_id = fields.value(record, rule.id)
             has_id = rule.opening or (native_id is not None and native_id not in ids)
             ids.add(native_id)
             signs = (0 < len(author or "") <= NAME_LENGTH) + (entry.time is not None) + 0.5 * has_id
             posts[words] = min(len(words) / 6, 1) * (1 + signs)
-        return sum(posts.values()) * (1 + 0.5 * len(names & self.names) / max(len(names), 1))
+        return sum(posts.values()) * (1 + 0.5 * known / max(len(entries), 1))
 
     def with_opening(self, rules: list[PostRule], openings: list[PostRule]) -> list[PostRule]:
         """Text that every thread shows is no opening post, so it must differ between them."""

@@ -11,7 +11,7 @@ from forumspider.pages.moment import Moment
 
 # Relative times need some "now" to be put in order. It never reaches a record.
 _ANY_NOW = datetime(2100, 1, 1, tzinfo=UTC)
-_TIME_LENGTH = 130
+_TIME_LENGTH, _DAY = 130, 86400
 
 
 def moments(slot: Slot, dates: DateReader) -> dict[int, Moment]:
@@ -73,7 +73,8 @@ def choose_time(
 ) -> tuple[Slot, float] | None:
     """A post's time runs one way down the page. A join date does not, and has no clock time."""
     best: tuple[float, Slot, float] | None = None
-    for slot, read in time_slots(table, dates):
+    found = list(time_slots(table, dates))
+    for slot, read in found:
         steps = [
             read[b].timestamp > read[a].timestamp
             for a, b in pairwise(sorted(read))
@@ -90,6 +91,7 @@ def choose_time(
             + 0.5 * any(moment.relative for moment in read.values())
             + 0.4 * bool(hints.POST_TIME.search(words))
             + 1.5 * bool(marks and slot.marks == marks)
+            - 0.3 * any(_is_earlier(read, other) for _, other in found)
             - 2 * bool(hints.NOT_POST_TIME.search(label[:200]))
             - 1.5 * (not slot.typical_size)
             - 1.5 * (not is_brief(slot))
@@ -98,3 +100,13 @@ def choose_time(
         if best is None or score > best[0]:
             best = score, slot, forward
     return best and best[1:]
+
+
+def _is_earlier(read: dict[int, Moment], other: dict[int, Moment]) -> bool:
+    """By days, in every record: as the day on which a member joined is."""
+    return len(read) > 2 and all(
+        number in other
+        and not other[number].relative
+        and moment.timestamp + _DAY < other[number].timestamp
+        for number, moment in read.items()
+    )

@@ -120,7 +120,8 @@ class _Walk:
                 self.cut.append(child)
             elif tag == "-text":
                 text = child.text_content or ""
-                self.parts.append(preformatted(text) if self.in_code else text)
+                if not (self.cut and self._parts_buttons(child, text)):
+                    self.parts.append(preformatted(text) if self.in_code else text)
             elif tag == "br":
                 self.parts.append(LINE)
             elif tag == "textarea" and furniture.is_in_code_box(child):
@@ -133,6 +134,9 @@ class _Walk:
                 self.parts.append(child.text(separator=" "))
             elif child.mem_id not in self.skipped:
                 self.element(child, tag, depth)
+
+    def _parts_buttons(self, node: LexborNode, text: str) -> bool:
+        return node.prev == self.cut[-1] and text.strip() in ("|", "·", "•", "-", "/")
 
     def element(self, node: LexborNode, tag: str, depth: int) -> None:
         attributes = node.attributes

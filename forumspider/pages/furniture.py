@@ -53,7 +53,7 @@ _EDITED = re.compile(
     r"|(?:derni[èe]re )?(?:modification|édition) "
     r"|modifié|édité|zuletzt (?:bearbeitet|geändert|editiert)|bearbeitet|geändert von|editado"
     r"|última edici|modificato|ultima modifica|bewerkt|gewijzigd|edytowan|ostatnio zmien"
-    r"|редактиров|отредактиров|изменено)|最后由.*编辑",
+    r"|редактиров|отредактиров|изменено|最終編集|最[后後]编辑|最後編輯|마지막 수정)|最后由.*编辑",
     re.IGNORECASE,
 )
 _LABEL_LENGTH, _HEADER_LENGTH = 40, 140

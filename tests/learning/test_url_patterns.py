@@ -44,3 +44,16 @@ def test_a_sub_boards_name_may_run_over_several_segments():
     links = [f"{SITE}/forum/{name}/" for name in ("bikes", "boats")]
     search = re.compile(identity_pattern(links, f"{SITE}/", nested=True)).search
     assert search("/forum/bikes/old/page/2/")[1] == "bikes/old"
+
+
+def test_numbered_parameters_spell_a_boards_path():
+    urls = [f"{SITE}/?do=list&p_1={name}" for name in ("garden", "kitchen", "shed")]
+    search = re.compile(identity_pattern(urls, f"{SITE}/", nested=True)).search
+    assert (
+        search("/?do=list&p_1=garden").groups() != search("/?do=list&p_1=garden&p_2=roses").groups()
+    )
+
+
+def test_an_ampersand_may_be_part_of_a_name_in_a_path():
+    urls = [f"{SITE}/topic/{name}/" for name in ("this-&-that", "this-&-more", "other-things")]
+    assert re.search(identity_pattern(urls, f"{SITE}/"), "/topic/a-&-b/")[1] == "a-&-b"

@@ -52,3 +52,18 @@ def test_every_post_is_found_once(scheme):
     result = Bench(Fetcher(site)).visit()
     assert not differences(site, result.feed, fields=("text", "board", "thread_title"))
     assert len(result.requests) <= 1.15 * site.floor() + 4
+
+
+@pytest.mark.parametrize(
+    "scheme",
+    [
+        "forum/{path}/ forum/{path}/page/{page}/ topic/{slug}/ topic/{slug}/page/{page}/",
+        "talk/{slug}/ talk/{slug}/paged/{page}/ talk/{in}/{slug}/ talk/{in}/{slug}/paged/{page}/",
+    ],
+    ids=["under-a-word", "under-its-board"],
+)
+def test_a_title_that_is_a_number_names_a_thread(scheme):
+    forum = generate(3, threads=45)
+    forum.rename(min(forum.threads.values(), key=lambda thread: thread.last.at), "2026")
+    site = Site(forum, addresses=Spelled(forum, scheme), threads_per_page=4, posts_per_page=5)
+    assert not differences(site, Bench(Fetcher(site)).visit().feed, fields=("thread_title",))

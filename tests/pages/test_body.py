@@ -26,6 +26,7 @@ def body(html, **rule):
         ('<div class="spoiler"><div style="display:none">He did it</div></div>', "He did it"),
         ("<details><summary>End</summary>He did it</details>", "End\nHe did it"),
         ('a<span style="display:none">spam</span><script>b()</script><button>Like</button>', "a"),
+        ('<a href="/w">Wiki<span class="sr-only"> (opens a new window)</span></a>', "Wiki"),
     ],
 )
 def test_text_is_what_a_reader_sees(html, text):
@@ -38,6 +39,7 @@ def test_text_is_what_a_reader_sees(html, text):
         '<div class="k1"><p>Código: <a href="#">Todo</a></p><pre><code>x = 1</code></pre></div>',
         '<div class="k1">Kod <a class="k2">Seç</a></div><code class="k3">x = 1</code>',
         '<div id="code_1"><ol><li>x = 1</li></ol></div><em onclick="c()">复制</em>',
+        '<div class="quote"><b>Kod:</b><pre>x = 1</pre></div>',
     ],
 )
 def test_a_code_box_loses_its_label_in_any_language(html):
@@ -53,6 +55,7 @@ def test_a_code_box_loses_its_label_in_any_language(html):
         '<blockquote data-quote="Ann Lee"><div class="quote-body">Is it so?</div></blockquote>',
         '<div class="quote"><b>Ann Lee 发表于 2020-5-3 10:00</b><br>Is it so?</div>',
         "<blockquote>Ann Lee wrote:<br>Is it so?</blockquote>",
+        "<div><div><b>Ann Lee wrote:</b></div><div>Is it so?</div></div>",
     ],
 )
 def test_a_quote_is_kept_apart_with_its_author(quote):
@@ -85,6 +88,7 @@ def test_links_images_and_attachments_are_absolute_in_the_lists_and_the_html():
     ("html", "rule"),
     [
         ('Hi<div class="k">Bye</div>', {"remove": ("div.k",)}),
+        ('Hi<a href="/quote/1">Quote</a>', {"remove": ('a[href^="/quote/"]',)}),
         ("Hi<hr>Bye", {"signature_after": "hr"}),
     ],
 )

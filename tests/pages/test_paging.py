@@ -43,6 +43,11 @@ def test_a_pager_with_no_numbers_is_followed(label):
     assert onward("/t/7?page=2", html) == ["/t/7?page=3"]
 
 
+@pytest.mark.parametrize(("single", "wanted"), [("", 9), ('<a href="/t/7/3">&gt;</a>', 3)])
+def test_a_double_arrow_leads_on_only_if_it_stands_alone(single, wanted):
+    assert onward("/t/7/2", f'{single} <a href="/t/7/9">&gt;&gt;</a>') == [f"/t/7/{wanted}"]
+
+
 def test_a_declared_cursor_comes_before_the_visible_link():
     html = '<link rel="next" href="/?start=535"><p><b>1</b> <a href="/?page=2">2</a></p>'
     assert onward("/", html) == ["/?start=535", "/?page=2"]
