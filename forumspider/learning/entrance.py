@@ -6,8 +6,9 @@ from forumspider.learning.ascent import front_page
 from forumspider.learning.blogs import ARTICLE_LENGTH, is_blog, is_editorial
 from forumspider.learning.descent import Descent
 from forumspider.learning.explorer import Explorer
-from forumspider.learning.url_patterns import is_vague
+from forumspider.learning.url_patterns import compiled, is_vague
 from forumspider.learning.view import View
+from forumspider.urls import target_of
 
 _PLAINLY_POSTS, _PLAINLY_LIST = 8, 0.2
 _FURTHER_PAGES = 14
@@ -56,10 +57,18 @@ async def _first_forum(explorer: Explorer, urls: list[str]) -> Entrance | None:
             continue
         descent = Descent(explorer)
         if await descent.explore(view) and not is_blog(descent):
-            if not all(found.is_aside for _, found in descent.threads):
+            is_teasing = all(found.is_aside for _, found in descent.threads)
+            if not is_teasing and not _is_one_of(view, descent):
                 return view, descent
             teasing = teasing or (view, descent)
     return teasing
+
+
+def _is_one_of(view: View, descent: Descent) -> bool:
+    """It is itself a thread, by its address, and led to the others by its breadcrumb."""
+    target = target_of(view.document.url)
+    patterns = (found.pattern for _, found in descent.threads)
+    return view.is_thread and any(compiled(pattern).search(target) for pattern in patterns)
 
 
 def no_forum(explorer: Explorer) -> CrawlError:

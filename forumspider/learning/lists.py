@@ -28,6 +28,7 @@ _MAX_ROWS, _MAX_LISTS = 30, 14
 _PREFIX = re.compile(r"^\w{1,4} ?[:：] ?|^\d[\d,.]* (?=\w+$)")
 """Titles that differ only in it are the same: "Re: ", or the number of "12 topics"."""
 _CLOCK = re.compile(r"\d:\d\d")
+_LATER_PAGE = re.compile(r"/?[/?](?:[a-z]+[/=-]?)?\d+/?")
 _COUNTER_LENGTH = 60
 
 
@@ -141,8 +142,9 @@ class LinkList:
     def _admitting_numbers(self, pattern: str) -> str:
         """A title may be a number, such as "2026", if the pager tells pages in another way."""
         wider, link = pattern.replace(NOT_A_NUMBER, ""), self.outline.document.link
-        numbered = (a for a in self.outline.anchors if a.text == "2" and not self.holds(a))
-        pages = [target_of(url) for anchor in numbered if (url := link(anchor.href))]
+        here = target_of(self.outline.document.url).rstrip("/")
+        targets = (target_of(url) for a in self.outline.anchors if (url := link(a.href)))
+        pages = [one for one in targets if _LATER_PAGE.fullmatch(one.removeprefix(here))]
         return wider if pages and not any(map(compiled(wider).search, pages)) else pattern
 
     def holds(self, node: Node) -> bool:
@@ -173,7 +175,7 @@ def _heads_a_row(row: Node) -> bool:
     if row.tag != "tr" or len(row.children) > 1 or row.dates:
         return False
     below = _with_siblings(row, 2)[-1].children
-    return len(below) > 1 and any(cell.dates or cell.own.isdecimal() for cell in below)
+    return any(cell.dates or cell.own[:1].isdecimal() for cell in below)
 
 
 def _with_siblings(row: Node, span: int) -> Record:

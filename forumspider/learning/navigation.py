@@ -27,6 +27,8 @@ def forum_links(view: View) -> tuple[list[str], list[str]]:
     domain = host_of(document.url)
     named: dict[str, float] = {}
     menu: dict[str, float] = {}
+    # The addresses of threads that a page teases may say "discussion" too.
+    rows = [compiled(f.pattern).search for f in view.lists if f.times and r"(\d+)" in f.pattern]
     for anchor in view.outline.anchors:
         url = document.link(anchor.href)
         if not url or anchor.size > 30 or not is_harmless(url) or anchor.dates:
@@ -35,9 +37,8 @@ def forum_links(view: View) -> tuple[list[str], list[str]]:
         if host_of(url) != domain and not host_of(url).endswith(f".{domain}"):
             continue
         place = host_of(url).removesuffix(domain) + route_of(url)
-        score = 2 * bool(hints.FORUM_LINK.search(anchor.text)) + bool(
-            hints.FORUM_LINK.search(place)
-        )
+        is_placed = hints.FORUM_LINK.search(place) and not any(row(target_of(url)) for row in rows)
+        score = 2 * bool(hints.FORUM_LINK.search(anchor.text)) + bool(is_placed)
         if score:
             named[url] = max(named.get(url, 0), score - len(place) / 100)
         elif _in_menu(anchor) and anchor.size:
@@ -93,6 +94,7 @@ def trail(view: View) -> list[tuple[Node, str]]:
             + 1.0 * (len(run) > 1)
             + 1.0 * any(hints.BOARD_URL.search(route_of(url)) for _, url in run[1:])
             - 3.0 * any(hints.MEMBER_URL.search(route_of(url)) for _, url in run)
+            - 4.0 * any(anchor.own.isdecimal() and anchor.size < 4 for anchor, _ in run)
             - abs(order - content) / 40
         )
 
@@ -102,6 +104,11 @@ def trail(view: View) -> list[tuple[Node, str]]:
 
 def is_front_page(url: str) -> bool:
     return hints.FRONT_PAGE.sub("", target_of(url)) == "/"
+
+
+def is_same_page(one: str, other: str) -> bool:
+    """A folder and its `index.php` are."""
+    return len({hints.FRONT_PAGE.sub("", target_of(url)) for url in (one, other)}) == 1
 
 
 def may_be_board(anchor: Node, url: str) -> bool:

@@ -53,7 +53,7 @@ _UNSEEN = frozenset(
     ]
 )
 _ROLES = ("itemprop", "component", "data-role", "itemtype", "role", "rel")
-_LOOKS = ("colspan", "valign", "align", "size", "width")
+_LOOKS = ("colspan", "rowspan", "valign", "align", "size", "width")
 _NAMING = frozenset(("id", *_ROLES, *_LOOKS))
 _PLAIN_CLASS = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
 _NUMBERED_CLASS = re.compile(r"^[a-z]{3,}\d{3,}$|(?<!col)(?<!-..)[-_]\d+$|[-_]\d\d+[-_]")

@@ -8,8 +8,10 @@ from math import sqrt
 
 from forumspider.learning import hints
 from forumspider.learning.outline import HEADINGS, INLINE, Node
+from forumspider.learning.post_author import Author
 from forumspider.learning.selectors import steps
 from forumspider.learning.slots import Slot, Table
+from forumspider.pages.fields import following
 
 _WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\W\d_]+")
 _SAMPLE, _RIVALS = 300, 7
@@ -22,7 +24,7 @@ class BodyChoice:
     """Grows with the number of posts, and more slowly with their length."""
 
 
-def choose_body(table: Table, time: Slot | None, author: Slot | None) -> BodyChoice | None:
+def choose_body(table: Table, time: Slot | None, author: Author | None) -> BodyChoice | None:
     """The slot with the most running text that the other records do not share."""
 
     def bulk(slot: Slot) -> float:
@@ -32,7 +34,7 @@ def choose_body(table: Table, time: Slot | None, author: Slot | None) -> BodyCho
         slot
         for slot in table.slots
         if slot.tag not in HEADINGS and slot.tag not in ("a", "button") and not _is_paragraph(slot)
-        if slot is not author or slot.typical_size > 45
+        if not (author and slot is author.slot) or slot.typical_size > 45
     ]
     best: tuple[float, BodyChoice] | None = None
     for slot in sorted(candidates, key=bulk, reverse=True)[:_RIVALS]:
@@ -42,8 +44,9 @@ def choose_body(table: Table, time: Slot | None, author: Slot | None) -> BodyCho
             prose
             * (1.3 if hints.BODY.search(words) else 1)
             * (0.55 if hints.NOT_BODY.search(slot.words) else 1)
-            * (0.7 if slot.holds(time) or slot.holds(author) else 1)
+            * (0.7 if _is_heading(slot, time, author) else 1)
             * (0.6 if _follows_author(slot, author) else 1)
+            * (0.3 if any(_is_hidden(frame.first) for frame in slot.lineage()) else 1)
             * (1 - slot.depth / 1000)
         )
         if prose and (best is None or score > best[0]):
@@ -53,6 +56,16 @@ def choose_body(table: Table, time: Slot | None, author: Slot | None) -> BodyCho
     choice = best[1]
     choice.slot = _enclosing(_innermost(choice.slot), time, author)
     return choice
+
+
+def _is_heading(slot: Slot, time: Slot | None, author: Author | None) -> bool:
+    return slot.holds(time) or slot.holds(author.slot if author else None)
+
+
+def _is_hidden(node: Node) -> bool:
+    """A post may hold a second copy of its words, for the Quote button."""
+    style = (node.attributes.get("style") or "").replace(" ", "")
+    return "display:none" in style or "hidden" in node.attributes
 
 
 def _innermost(slot: Slot) -> Slot:
@@ -110,21 +123,21 @@ def _novel_prose(slot: Slot) -> float:
     return prose
 
 
-def _follows_author(slot: Slot, author: Slot | None) -> bool:
+def _follows_author(slot: Slot, author: Author | None) -> bool:
     """The same under each of a member's posts, as a signature or a location is."""
     said = _by_author(slot, author)
     return bool(said) and all(len(set(texts)) == 1 for texts in said)
 
 
-def _by_author(slot: Slot, author: Slot | None) -> list[list[str]]:
+def _by_author(slot: Slot, author: Author | None) -> list[list[str]]:
     said: defaultdict[str, list[str]] = defaultdict(list)
     for number, text in slot.texts.items() if author else ():
-        if author and text and number in author.texts:
-            said[author.texts[number]].append(text)
+        if author and text and number in author.names:
+            said[author.names[number]].append(text)
     return [texts for texts in said.values() if len(texts) > 1]
 
 
-def _enclosing(slot: Slot, time: Slot | None, author: Slot | None) -> Slot:
+def _enclosing(slot: Slot, time: Slot | None, author: Author | None) -> Slot:
     """Go up while the slot is only one piece of the body."""
     while (parent := slot.parent) is not None:
         twins = [s for s in parent.children if s is not slot and s.tag == slot.tag]
@@ -132,7 +145,7 @@ def _enclosing(slot: Slot, time: Slot | None, author: Slot | None) -> Slot:
             twin.marks == slot.marks and not _is_furniture(twin, time, author) for twin in twins
         )
         elsewhere = any(n not in slot.nodes and node.size for n, node in parent.nodes.items())
-        has_heading = parent.holds(time) or parent.holds(author)
+        has_heading = _is_heading(parent, time, author)
         # Bare blocks, of which some posts have more, are paragraphs even beside a heading.
         is_run = is_piece and not slot.marks and any(_continues(twin, slot) for twin in twins)
         if (has_heading and not is_run) or not (
@@ -149,8 +162,8 @@ def _continues(twin: Slot, slot: Slot) -> bool:
     return not twin.marks and twin.support < slot.support and is_prose and is_own
 
 
-def _is_furniture(slot: Slot, time: Slot | None, author: Slot | None) -> bool:
-    if slot.holds(time) or slot.holds(author) or not slot.typical_size:
+def _is_furniture(slot: Slot, time: Slot | None, author: Author | None) -> bool:
+    if _is_heading(slot, time, author) or not slot.typical_size:
         return True
     return _is_label(slot) or _follows_author(slot, author)
 
@@ -163,12 +176,12 @@ def _is_label(slot: Slot) -> bool:
     return texts.most_common(1)[0][1] >= max(2, 0.8 * len(slot.nodes))
 
 
-def not_the_authors(body: Slot, time: Slot | None, author: Slot | None) -> Iterator[Slot]:
+def not_the_authors(body: Slot, time: Slot | None, author: Author | None) -> Iterator[Slot]:
     """Headings, buttons and signatures that share an element with the post's words."""
     for child in body.children:
         if child.tag in ("blockquote", "pre", "code", "img", "hr"):
             continue
-        is_heading = child.holds(time) or child.holds(author)
+        is_heading = _is_heading(child, time, author)
         is_worded = not _is_label(child) or len(set(child.texts.values())) == len(child.nodes)
         if is_worded and not is_heading and _is_most_of(child, body, "flow"):
             yield from not_the_authors(child, time, author) if child.tag != "p" else ()
@@ -185,7 +198,7 @@ def _is_most_of(child: Slot, body: Slot, measure: str) -> bool:
     return child.support > 0.8 and part > 0.6 * whole
 
 
-def _is_signature(slot: Slot, author: Slot | None) -> bool:
+def _is_signature(slot: Slot, author: Author | None) -> bool:
     if not slot.marks or slot.tag in INLINE - {"span", "small", "font"}:
         return False
     # A note of an edit may stand below it.
@@ -194,13 +207,10 @@ def _is_signature(slot: Slot, author: Slot | None) -> bool:
 
 
 def _is_last(node: Node) -> bool:
-    sibling = node.raw.next
-    while sibling is not None and not (sibling.text() or "").strip():
-        sibling = sibling.next
-    return sibling is None
+    return following(node.raw) is None
 
 
-def signature_separator(body: Slot, author: Slot | None) -> Slot | None:
+def signature_separator(body: Slot, author: Author | None) -> Slot | None:
     """A rule across the body, below which each member always says the same."""
     for slot in body.children:
         is_rule = slot.tag == "hr" or all(
@@ -208,12 +218,12 @@ def signature_separator(body: Slot, author: Slot | None) -> Slot | None:
         )
         if not is_rule or author is None:
             continue
-        said: defaultdict[str | None, list[str]] = defaultdict(list)
+        said: defaultdict[str, list[str]] = defaultdict(list)
         for number, node in slot.nodes.items():
-            tail = (body.nodes.get(number, node).raw.html or "").rpartition(node.raw.html or "\0")[
-                2
-            ]
-            said[author.texts.get(number)].append(tail)
+            # Buttons or a note of an edit may follow the signature.
+            below = following(node.raw)
+            if below is not None and number in author.names:
+                said[author.names[number]].append(below.text().strip())
         repeated = [tails for tails in said.values() if len(tails) > 1]
         if repeated and all(len(set(tails)) == 1 for tails in repeated):
             return slot

@@ -38,7 +38,6 @@ class PostTable:
     def rule(self, opening: bool = False) -> PostRule:
         table, author, body = self.table, self.author, self.body
         record = record_selector(table, self.outlines, lambda node: node.dates > 0 or not self.time)
-        name = author.slot if author else None
 
         def selector(slot: Slot | None) -> str | None:
             return field_selector(slot, record) if slot else None
@@ -49,14 +48,14 @@ class PostTable:
             if len(table.records) > 1 and not opening
             else None
         )
-        removed = list(post_body.not_the_authors(body, self.time, name))
+        removed = list(post_body.not_the_authors(body, self.time, author))
         quote = post_body.quote_selector(
             list(body.nodes.values()),
             [slot.marks for slot in removed],
             set(author.names.values()) if author else (),
         )
         remove = tuple(button_selector(slot) or field_selector(slot, record) for slot in removed)
-        rule = post_body.signature_separator(body, name)
+        rule = post_body.signature_separator(body, author)
         return PostRule(
             record=record,
             span=table.span,
@@ -147,7 +146,7 @@ def as_posts(
         table, dates, [id(page) for page, _ in found], clues.time_marks
     ) or (None, 0.5)
     author = choose_author(table, time, dates, clues)
-    body = post_body.choose_body(table, time, author.slot if author else None)
+    body = post_body.choose_body(table, time, author)
     if body is None:
         return None
     # A name inside the body is likelier a mention or a quote's header, unless the time is too.

@@ -15,7 +15,7 @@ from forumspider.learning.root import root_of
 from forumspider.learning.row_fields import RowFields
 from forumspider.learning.samples import Sample, read_through, sample_threads, with_counts
 from forumspider.learning.single_page import with_list
-from forumspider.learning.thread_pages import with_page_furniture, with_posts
+from forumspider.learning.thread_pages import with_later_pages, with_page_furniture, with_posts
 from forumspider.learning.threaded import learn_folded, learn_threaded
 from forumspider.learning.time_format import time_format
 from forumspider.learning.url_patterns import identity_pattern
@@ -92,7 +92,7 @@ class _Survey:
             for sample in () if folded else samples:
                 stated = columns[0][1].get(sample.number, 0) if columns else 0
                 await read_through(self.explorer, profile, sample, stated)
-            profile = with_counts(profile, fields, samples)
+            profile = with_counts(with_later_pages(profile, samples), fields, samples)
         rows = ProfileReader(profile).read_list(found.outline.document).threads
         self._totals = {row.url: row.listing.posts for row in rows if row.listing.posts}
         self.samples = [sample for sample in samples if _has_posts(profile, sample.pages[0])]
@@ -175,6 +175,7 @@ class _Survey:
         starts = [] if is_board else [top]
         sources = [top] if is_board else [top, self.samples[0].pages[0]]
         links = [url for page in sources for url in navigation.upward_links(page, is_content)[:3]]
+        links = [url for url in links if not navigation.is_same_page(url, self.explorer.url(top))]
         above: list[View] = []
         for url in list(dict.fromkeys(links))[:4]:
             view = await self.explorer.view(url)

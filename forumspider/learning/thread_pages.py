@@ -10,7 +10,7 @@ from forumspider.learning.links import site_links
 from forumspider.learning.samples import Sample
 from forumspider.learning.selectors import page_selectors
 from forumspider.learning.signatures import Closings, dividing_line
-from forumspider.learning.thread_rules import located_records, post_rules
+from forumspider.learning.thread_rules import located_records, post_rules, with_more_pages
 from forumspider.learning.url_patterns import is_vague
 from forumspider.learning.view import View
 from forumspider.pages.identity import Identity
@@ -18,9 +18,20 @@ from forumspider.pages.posts import locate
 from forumspider.pages.profile import Profile
 from forumspider.pages.profile_reader import ProfileReader
 
+_ENOUGH_POSTS = 45
+
 
 def with_posts(profile: Profile, views: Sequence[View]) -> Profile:
     return replace(profile, posts=tuple(post_rules([(v.outline, v.clues, v.posts) for v in views])))
+
+
+def with_later_pages(profile: Profile, samples: Sequence[Sample]) -> Profile:
+    """Where the first pages had few posts between them."""
+    seen = sum(len(locate(sample.pages[0].document, profile.posts)) for sample in samples)
+    outlines = [view.outline for sample in samples for view in sample.pages]
+    if seen >= _ENOUGH_POSTS or len(outlines) == len(samples):
+        return profile
+    return replace(profile, posts=tuple(with_more_pages(list(profile.posts), outlines)))
 
 
 def with_page_furniture(

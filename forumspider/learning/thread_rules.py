@@ -137,6 +137,22 @@ def post_rules(pages: Sequence[tuple[Outline, Clues, PageOfPosts]]) -> list[Post
     return [_like_replies(rule, rules[0]) if rule.opening else rule for rule in rules]
 
 
+def with_more_pages(rules: list[PostRule], outlines: list[Outline]) -> list[PostRule]:
+    """A few posts seldom show one member twice, and so do not tell what a signature is."""
+    if not rules or rules[0].opening or rules[0].signature_after:
+        return rules
+    wider = _Trial(outlines, set()).refined(rules[0], rules, ())
+    if (wider.record, wider.body) != (rules[0].record, rules[0].body):
+        return rules
+    reply = structs.replace(
+        rules[0],
+        remove=tuple(dict.fromkeys((*rules[0].remove, *wider.remove))),
+        signature_after=wider.signature_after,
+        quote=rules[0].quote or wider.quote,
+    )
+    return [reply, *(_like_replies(rule, reply) if rule.opening else rule for rule in rules[1:])]
+
+
 def _like_replies(opening: PostRule, reply: PostRule) -> PostRule:
     """A few opening posts show too little of how quotes and signatures are marked."""
     named = tuple(selector for selector in reply.remove if _NAMED.fullmatch(selector))

@@ -75,9 +75,8 @@ class View:
 
     def stands_apart(self, found: LinkList) -> bool:
         """The list is no part of what may be the page's posts."""
-        records = [
-            part for posts in self.posts.tables for row in posts.table.records for part in row
-        ]
+        rows = (row for posts in self.posts.tables[:1] for row in posts.table.records)
+        records = [part for row in rows for part in row]
         return not any(part.holds(entry.anchor) for entry in found.entries for part in records)
 
     def _outranks(self, posts: PostTable, rival: LinkList) -> bool:

@@ -108,10 +108,20 @@ class _Walk:
 
     def _remove_signature(self, root: LexborNode, separator: str) -> None:
         found = [node for node in every([root], separator) if node.parent == root]
-        node = found[-1] if found else None
+        # A rule with no words above it only closes the post's heading.
+        node = found[-1] if found and self._follows_words(found[-1]) else None
         while node is not None:
             self.removed.add(node.mem_id)
             node = node.next
+
+    def _follows_words(self, node: LexborNode) -> bool:
+        above = node.prev
+        while above is not None:
+            is_shown = above.text(strip=True) or (above.is_element_node and above.css_first("img"))
+            if is_shown and above.mem_id not in self.removed:
+                return True
+            above = above.prev
+        return False
 
     def children(self, node: LexborNode, depth: int) -> None:
         for child in node.iter(include_text=True):

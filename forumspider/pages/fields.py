@@ -30,6 +30,14 @@ def is_leaf(node: LexborNode) -> bool:
     return (only := node.first_child) is None or (only.next is None and not only.is_element_node)
 
 
+def following(node: LexborNode) -> LexborNode | None:
+    """The next sibling that has words."""
+    sibling = node.next
+    while sibling is not None and not (sibling.text() or "").strip():
+        sibling = sibling.next
+    return sibling
+
+
 def words_of(node: LexborNode) -> str:
     """The text without icons' captions, a drawn avatar's initials, or what is only read aloud."""
     if is_leaf(node) or not (icons := node.css(_UNSHOWN)):

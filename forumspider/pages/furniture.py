@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 from selectolax.lexbor import LexborNode
 
-from forumspider.pages.fields import text_of
+from forumspider.pages.fields import following, text_of
 
 Attributes = Mapping[str, str | None]
 
@@ -33,7 +33,7 @@ _SAID = re.compile(
 # What a Quote button types. "Says" is left out, as members write that themselves.
 _WROTE = re.compile(
     r"(?:@.{1,40} said|.{1,100}(?:wrote|schrieb|schreef|a écrit|escribió|ha scritto|escreveu|skrev"
-    r"|napisał|писал|写道|書きました)).{0,150}[:：]"
+    r"|napisał|писал|写道|書きました|さんの)).{0,150}[:：]"
 )
 _QUOTE_WORD = "quote|zitat|citation|cita|citazione|citat|cytat|citação|alıntı|цитата|引用"
 _QUOTE_LABEL = re.compile(rf"(?:{_QUOTE_WORD}) ?[:：]?", re.IGNORECASE)
@@ -92,7 +92,7 @@ def is_quote(tag: str, classes: str) -> bool:
 def is_headed_as_quote(node: LexborNode) -> bool:
     """A box with no telling name, whose first line has an element of its own and says so."""
     # A wrapper around all that the member wrote may begin with such a line too.
-    if _following(node) is None:
+    if following(node) is None:
         return False
     for _ in range(4):
         parts = _parts(node)
@@ -139,13 +139,6 @@ def _wraps(node: LexborNode, tags: tuple[str, ...]) -> bool:
     return True
 
 
-def _following(node: LexborNode) -> LexborNode | None:
-    sibling = node.next
-    while sibling is not None and not (sibling.text() or "").strip():
-        sibling = sibling.next
-    return sibling
-
-
 def labels(node: LexborNode, tag: str, attributes: Attributes, nested: bool) -> str | None:
     """What the element is the caption of: the "code" or "quote" that comes right after it.
 
@@ -156,17 +149,17 @@ def labels(node: LexborNode, tag: str, attributes: Attributes, nested: bool) -> 
     box = node.parent if nested else None
     boxed = box is not None and box.tag in ("div", "dl") and "class" in box.attrs
     styled = "class" in attributes or tag == "cite"
-    if not (styled or boxed) or (following := _following(node)) is None:
+    if not (styled or boxed) or (below := following(node)) is None:
         return None
-    if tag == "p" and not (boxed and _following(following) is None):
+    if tag == "p" and not (boxed and following(below) is None):
         return None
     text = text_of(node)
     if len(text) > _HEADER_LENGTH or node.css_first("blockquote, pre, code") is not None:
         return None
-    if len(text) <= _LABEL_LENGTH and tag != "span" and _wraps(following, ("pre", "code")):
+    if len(text) <= _LABEL_LENGTH and tag != "span" and _wraps(below, ("pre", "code")):
         return "code"
-    is_titled = _HEADER.search(attributes.get("class") or "") and _is_quote_text(following)
-    return "quote" if tag != "p" and (is_titled or _wraps(following, ("blockquote",))) else None
+    is_titled = _HEADER.search(attributes.get("class") or "") and _is_quote_text(below)
+    return "quote" if tag != "p" and (is_titled or _wraps(below, ("blockquote",))) else None
 
 
 def _is_quote_text(node: LexborNode) -> bool:

@@ -97,6 +97,10 @@ def test_a_signature_leaves_the_text_and_the_html(html, rule):
     assert (found.text, found.html) == ("Hi", "Hi")
 
 
+def test_a_rule_below_the_heading_begins_no_signature():
+    assert body("<h3>Ann</h3><hr>Hi", remove=("h3",), signature_after="hr").text == "Hi"
+
+
 def test_deep_markup_is_still_read():
     assert body("<div>" * 1500 + "deep" + "</div>" * 1500).text == "deep"
 

@@ -27,6 +27,7 @@ FORUM_WORDS: dict[str, dict[str, str]] = {
         "skip": "am|den|der",
         "about": "etwa|ca|ungefähr|über|fast|mehr als|weniger als",
         "last": "letzten|letzter",
+        "ago": "her",
         "1": "eine|einen",
         "3": "wenigen|ein paar|einigen",
         "0 minute ago": "gerade eben|soeben|vor einem moment",

@@ -86,11 +86,15 @@ class DateReader:
             names = values.keys() & attributes.NAMES.keys()
             if not names or (place and not self._covers_date(element, text)):
                 continue
-            best = None
+            best = exact = None
             for name in sorted(names, key=attributes.NAMES.__getitem__):
                 if moment := self._value(name, (values[name] or "").strip(), now, text):
+                    if exact and abs(moment.timestamp - exact.timestamp) >= exact.precision:
+                        continue  # It may add the seconds, but not contradict.
                     if moment.precision < DAY and moment.at.tzinfo and not moment.text:
-                        return moment
+                        if moment.precision <= 1:
+                            return moment
+                        exact = moment
                     if best is None or _worth(moment) > _worth(best):
                         best = moment
             if best:

@@ -112,6 +112,7 @@ def test_takes_nothing_else_for_a_date(text, language):
         (None, "5m", timedelta(minutes=5), 60),
         (None, "3\xa0天前", timedelta(days=3), DAY),
         (None, "vor 3 Stunden", timedelta(hours=3), 3600),
+        ("de", "2 Tage 5 Stunden her", timedelta(days=2, hours=5), 3600),
         ("de", "vor einer Stunde", timedelta(hours=1), 3600),
         ("de", "5 minutes ago", timedelta(minutes=5), 60),
         ("fr", "il y a environ 2 heures", timedelta(hours=2), 3600),
