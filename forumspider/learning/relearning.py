@@ -70,6 +70,10 @@ def _with_bare_boards(profile: Profile, view: View) -> Profile:
     key_of = Identity(profile).board_key
     known = {row.key for row in page.boards} | {row.board.key for row in page.threads if row.board}
     rows = [row for rule in profile.threads for row in view.outline.select(rule.row)]
+    titles = {row.title for row in page.threads}
+    rows = [
+        row for row in rows if any(n.href and n.text in titles for n in view.outline.below(row))
+    ]
     first_row = min((row.order for row in rows), default=len(view.outline.nodes))
     crumbs = {key_of(url) for _, url in path}
     for group in link_groups(view.outline, view.sessions) if page.key else ():

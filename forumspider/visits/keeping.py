@@ -203,7 +203,9 @@ class PostKeeper:
         kept.posts.append(record)
 
     def _is_edit(self, post: Post, record: PostRecord) -> bool:
-        if content_of(post.body) == content_of(record.body):
+        # The same markup gives another text once its author's signature has been learned.
+        is_same_markup = bool(post.body.html) and post.body.html == record.body.html
+        if is_same_markup or content_of(post.body) == content_of(record.body):
             return False
         if record.edition == self._ledger.site.edition and not self.extracts_anew:
             return True

@@ -21,3 +21,8 @@ def test_every_post_is_exact(recipe):
 def test_most_random_themes_are_crawled_well():
     failed = [seed for seed in SEEDS if not crawl(Recipe.random(seed)).is_good]
     assert len(failed) <= 0.15 * len(SEEDS), failed
+
+
+def test_a_signature_that_is_learned_between_two_readings_is_no_edit():
+    recipe = Recipe.parse("seed=302 classes=none row_last=phrase tags=yes signature=after")
+    assert crawl(recipe).lost == []
