@@ -36,6 +36,7 @@ PINNED = _words(r"stick|pinned|announce|\bpin\b|important|[-_]top\b")
 BREADCRUMB = _words(r"crumb|navbit|linktree|trail|navigat|path")
 VIEWS = _words(r"view|hit|read|aufruf|zugriff|vue|vista|просмотр|查看|浏览|eye|vote|like")
 BOARD_URL = _words(r"forum|board|categor|section|/c/|/f/|[?&;]fid=|[?&;]f=|list|node")
+TAG = _words(r"(?<![a-z])tags?(?![a-z])|keyword|label")
 THREAD_URL = _words(
     r"thread|topic|discussion|question|sujet|/t/|/d/|[?&;]tid=|[?&;]t=|read|article|post"
 )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from forumspider.learning import hints
 from forumspider.learning.outline import Node
-from forumspider.pages.fields import link_text
+from forumspider.pages.fields import link_title
 
 _LONE_ROW_LENGTH = 500
 
@@ -17,7 +17,7 @@ class Entry:
 
     @property
     def title(self) -> str:
-        return link_text(self.anchor.raw)
+        return link_title(self.anchor.raw)
 
     @property
     def is_card(self) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice, pairwise
 from math import sqrt
 
@@ -142,13 +143,15 @@ def as_posts(
     dates = outlines[0].dates
     records, foreign = [record for _, record in found], set(map(id, others))
     table = Table(records, lambda node: id(node) not in foreign) if others else _table(records)
-    time, forward = choose_time(
-        table, dates, [id(page) for page, _ in found], clues.time_marks
-    ) or (None, 0.5)
+    timed = partial(choose_time, table, dates, [id(page) for page, _ in found], clues.time_marks)
+    time, forward = timed() or (None, 0.5)
     author = choose_author(table, time, dates, clues)
     body = post_body.choose_body(table, time, author)
     if body is None:
         return None
+    # Where posts are short, the whole frame may pass for the time, and with it a date in the words.
+    if time and time is not body.slot and time.holds(body.slot):
+        time, forward = timed(body.slot) or (time, forward)
     # A name inside the body is likelier a mention or a quote's header, unless the time is too.
     if author and body.slot.holds(author.slot):
         outside = choose_author(table, time, dates, clues, body.slot)

@@ -3,12 +3,12 @@
 from msgspec.structs import replace
 
 from forumspider.learning import navigation
+from forumspider.learning.board_links import BoardLinks
 from forumspider.learning.chrome import Prints, prints_of
 from forumspider.learning.descent import Descent, clues_of
 from forumspider.learning.entrance import find_forum, no_forum
 from forumspider.learning.explorer import Explorer
 from forumspider.learning.link_kinds import kind_of_link
-from forumspider.learning.links import link_groups, site_links
 from forumspider.learning.lists import LinkList
 from forumspider.learning.post_author import Clues
 from forumspider.learning.root import root_of
@@ -122,30 +122,20 @@ class _Survey:
     async def _find_boards(self, listing: View, found: LinkList) -> None:
         """With no index in sight, a thread's page or its row may still name its board."""
         identity = Identity(self.profile)
-        sample = self.samples[0]
-        crumbs = list(reversed(navigation.trail(sample.pages[0])))
         reader = ProfileReader(self.profile)
         pages = [reader.read_thread(view.document) for one in self.samples for view in one.pages]
         authors = {post.author for page in pages for post in page.posts}
         authors |= {row.listing.last_author for row in reader.read_list(listing.document).threads}
-        crumbs = [(anchor, url) for anchor, url in crumbs if anchor.text not in authors]
-        tags = [
-            (anchor, url)
-            for anchor, url in site_links(listing.outline, listing.sessions)
-            if sample.entry.row.holds(anchor) and navigation.may_be_board(anchor, url)
-            if anchor.text not in authors
-        ]
-        menu = navigation.board_menu(listing)
-        links = [*crumbs[:1], *reversed(tags), *crumbs[1:2], *menu]
-        names = {url: anchor.text for anchor, url in links if not identity.thread_key(url)}
+        links = BoardLinks(listing, self.samples, authors)
+        names = {url: a.text for a, url in links.likeliest() if not identity.thread_key(url)}
         for url, name in list(names.items())[:6]:
             clues = Clues(title=name, elsewhere=self._on_threads)
             view = None if navigation.is_front_page(url) else await self.explorer.view(url, clues)
             if view is not None and self._is_board(view, name):
-                siblings = [other for other in _alongside(url, listing) if other != url]
+                siblings = links.siblings(url)
                 here = "http://site/" if view is listing else listing.document.url
                 pattern = identity_pattern([url, *siblings], here, nested=True, proven=url)
-                if pattern and (siblings or view is not listing or len(crumbs) > 1):
+                if pattern and (siblings or view is not listing or len(links.crumbs) > 1):
                     self._menu = navigation.menu_selector(listing, url, pattern)
                     self.profile = replace(self.profile, board_id=(pattern,), board_menu=self._menu)
                     self.descent.threads += [(view, other) for other in view.lists[:1]]
@@ -221,9 +211,3 @@ class _Survey:
 
 def _has_posts(profile: Profile, view: View) -> bool:
     return bool(ProfileReader(profile).read_thread(view.document).posts)
-
-
-def _alongside(url: str, view: View) -> list[str]:
-    """The links that stand in the same role as this one on the page."""
-    groups = ([link for _, link in group] for group in link_groups(view.outline, view.sessions))
-    return max((group for group in groups if url in group), key=lambda g: len(set(g)), default=[])

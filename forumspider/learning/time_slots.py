@@ -69,11 +69,15 @@ def rising(times: list[float]) -> float:
 
 
 def choose_time(
-    table: Table, dates: DateReader, pages: list[int], marks: tuple[str, ...] = ()
+    table: Table,
+    dates: DateReader,
+    pages: list[int],
+    marks: tuple[str, ...] = (),
+    body: Slot | None = None,
 ) -> tuple[Slot, float] | None:
     """A post's time runs one way down the page. A join date does not, and has no clock time."""
     best: tuple[float, Slot, float] | None = None
-    found = list(time_slots(table, dates))
+    found = [(slot, read) for slot, read in time_slots(table, dates) if not slot.holds(body)]
     for slot, read in found:
         steps = [
             read[b].timestamp > read[a].timestamp

@@ -64,6 +64,16 @@ def link_text(anchor: LexborNode) -> str:
     )
 
 
+def link_title(anchor: LexborNode) -> str:
+    """Its tooltip may have the whole of a title that is cut short."""
+    shown = link_text(anchor)
+    whole = " ".join((anchor.attrs.get("title") or "").split())
+    if whole and shown.endswith(f" {whole}") and not is_leaf(anchor):
+        return whole  # The link begins with a label.
+    stem = shown.removesuffix("...").removesuffix("…").rstrip()
+    return whole if stem != shown and whole.startswith(stem) else shown
+
+
 def spaced_text(node: LexborNode) -> str:
     """Keeps the texts of neighbouring elements apart, as "3" and "120" must be."""
     return node.text(separator=" ")

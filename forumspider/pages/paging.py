@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from selectolax.lexbor import LexborNode
 
@@ -64,13 +65,30 @@ def pager_links(
     counter = _counter(links)
     if counter is None:
         found = [link for link in links if link.shown is None and _says_next(link.node)]
-        found = [link for link in found if _moves_on(link)] or _by_name(links) or _by_arrows(links)
+        found = [link for link in found if _moves_on(link) and not _turns_back(link)]
+        found = found or _by_name(links) or _by_arrows(links)
     else:
         found = _following(links, counter)
     best: dict[str, LexborNode] = {}
     for link in [*filter(_moves_on, declared), *found[:1]]:
         best.setdefault(link.url, link.node)
     return list(best.items())
+
+
+def first_page(
+    here: str, anchors: Iterable[LexborNode], address: Callable[[LexborNode], str | None]
+) -> str | None:
+    """Where "1" leads, if the pager shows that this is a later page."""
+    links = [link for link in _links(here, anchors, address) if link.shown]
+    linked = {link.shown for link in links}
+    for link in links:
+        if link.shown == 1 and (frame := _pager_around(link.node)):
+            labels = map(_PAGE_LABEL.fullmatch, frame.text(separator=" ")[:300].split())
+            shown = [int(label[1]) for label in labels if label]
+            # The page's own number is the one that leads nowhere, right after its neighbour's.
+            if any(b == a + 1 and a in linked and b not in linked for a, b in pairwise(shown)):
+                return link.url
+    return None
 
 
 def counts_pages(name: str) -> bool:
@@ -129,7 +147,7 @@ def _counter(links: list[_Link]) -> str | None:
             # The first page's URL often has no number, so it tells by the one that it drops.
             for label, _ in link.dropped:
                 shown[label].setdefault(1, 0)
-        elif link.shown and _stands_in_pager(link.node):
+        elif link.shown and _pager_around(link.node):
             for label, number in link.added:
                 if _fits(link.shown, number):
                     shown[label].setdefault(link.shown, number)
@@ -142,17 +160,16 @@ def _counter(links: list[_Link]) -> str | None:
     return max(consistent, key=lambda label: len(consistent[label]), default=None)
 
 
-def _stands_in_pager(node: LexborNode) -> bool:
+def _pager_around(node: LexborNode) -> LexborNode | None:
     """A page number has others beside it. An avatar that shows a digit, or a count, has none."""
     frame = node
     for _ in range(3):
         frame = frame.parent or frame
         words = frame.text(separator=" ")[:300].split()
         if len(words) > 1:
-            return sum(bool(_PAGE_LABEL.fullmatch(word.strip(",|"))) for word in words) > 1 or any(
-                map(NEXT.search, words)
-            )
-    return False
+            numbers = sum(bool(_PAGE_LABEL.fullmatch(word.strip(",|"))) for word in words)
+            return frame if numbers > 1 or any(map(NEXT.search, words)) else None
+    return None
 
 
 def _fits(page: int, number: int) -> bool:
@@ -225,6 +242,12 @@ def _says_next(node: LexborNode) -> bool:
 @lru_cache(maxsize=1024)
 def _is_next(sign: str) -> bool:
     return NEXT.search(sign) is not None
+
+
+def _turns_back(link: _Link) -> bool:
+    """In a thread, "‹ Older" is the page before. In a list it is the next, by its number."""
+    is_lower = any(number < (_position(link.dropped, label) or 0) for label, number in link.added)
+    return is_lower and link.node.text(strip=True).startswith(("‹", "«", "<", "←"))
 
 
 def _moves_on(link: _Link) -> bool:

@@ -1,6 +1,7 @@
 """The one extraction path for HTML: a document and a profile in, a page of records out."""
 
 import re
+from collections.abc import Callable
 
 from selectolax.lexbor import LexborNode
 
@@ -8,7 +9,7 @@ from forumspider.pages import fields
 from forumspider.pages.dates import DateReader
 from forumspider.pages.document import Document
 from forumspider.pages.identity import Identity
-from forumspider.pages.paging import pager_links
+from forumspider.pages.paging import first_page, pager_links
 from forumspider.pages.posts import PostReader, locate
 from forumspider.pages.profile import Profile
 from forumspider.pages.records import Page, PageType, ThreadRow
@@ -69,6 +70,10 @@ class ProfileReader:
             whole = stated is not None and stated <= len(posts)
             bodies = {entry.body.mem_id for entry in located}
             page.next = [Route(link) for link, _ in self.thread_pager(document, bodies, whole)]
+            if row and not whole:
+                address, links = self._own_links(document, bodies)
+                first = first_page(url, document.tree.css(profile.thread_pager or links), address)
+                page.first = Route(first) if first else None
         return page
 
     def _list_pager(
@@ -90,7 +95,20 @@ class ProfileReader:
         self, document: Document, bodies: set[int], whole: bool = False
     ) -> list[tuple[str, LexborNode]]:
         """`whole`: the page holds all the posts that the thread's row states."""
-        identity, here, tree = self.identity, self._url(document), document.tree
+        here, tree = self._url(document), document.tree
+        address, links = self._own_links(document, bodies)
+        declared = tree.css(_DECLARED)
+        if selector := self.profile.thread_pager:
+            found = pager_links(here, declared + tree.css(selector), address)
+            if found or whole:
+                return found
+        return pager_links(here, declared + tree.css(links), address)
+
+    def _own_links(
+        self, document: Document, bodies: set[int]
+    ) -> tuple[Callable[[LexborNode], str | None], str]:
+        """The URL of a link to this very thread, and a selector for all that may be such."""
+        identity, here = self.identity, self._url(document)
         own = identity.thread_key(here)
         # With no pattern to go by, the longest number in the URL is likeliest to be the id.
         mark = max(_ID.findall(own or target_of(here)), key=len, default="")
@@ -100,12 +118,7 @@ class ProfileReader:
             belongs = url and (identity.thread_key(url) == own if own else mark in url)
             return url if belongs and not fields.is_within(anchor, bodies) else None
 
-        declared = tree.css(_DECLARED)
-        if selector := self.profile.thread_pager:
-            found = pager_links(here, declared + tree.css(selector), address)
-            if found or whole:
-                return found
-        return pager_links(here, declared + tree.css(_links_with(mark, document.base)), address)
+        return address, _links_with(mark, document.base)
 
     def _url(self, document: Document) -> str:
         return without_fragment(self.identity.clean(document.url))

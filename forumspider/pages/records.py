@@ -105,6 +105,8 @@ class Page(Struct, omit_defaults=True):
     posts: list[Post] = []
     next: list[Route] = []
     """Candidates for the next page, best first. The right one brings new ids."""
+    first: Route | None = None
+    """The thread's first page, if its row led to a later one."""
     parts: dict[str, Route] = {}
     """As `ThreadRow.parts`. This page's own post may be among them."""
     total_posts: int | None = None

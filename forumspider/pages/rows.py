@@ -35,7 +35,9 @@ class RowReader:
         for rule in rules:
             for record, anchor, url, key in self._rows(rule, self.identity.thread_key):
                 if key not in rows and key not in replies:
-                    rows[key] = self._thread(rule, record, _title(anchor), url, key, replies)
+                    rows[key] = self._thread(
+                        rule, record, fields.link_title(anchor), url, key, replies
+                    )
                     places[anchor.mem_id] = key
         if len(rules) < 2:
             return list(rows.values())
@@ -89,7 +91,9 @@ class RowReader:
                 if key not in rows:
                     about = fields.value(record, rule.description) or ""
                     listing = self._listing(record, rule)
-                    rows[key] = BoardRow(key, url, Route(url), _title(anchor), about, None, listing)
+                    rows[key] = BoardRow(
+                        key, url, Route(url), fields.link_title(anchor), about, None, listing
+                    )
                     named += self.named_boards(_beside_title(record, anchor, rule), parent=key)
         if menu:
             named += self.named_boards(self.document.tree.css(menu))
@@ -184,10 +188,3 @@ def _name(anchor: LexborNode) -> str:
     name = _COUNTS_AFTER.sub("", " ".join(text for _, text in parts))
     name = name[1:-1] if name[:1] + name[-1:] in ("()", "[]") else name
     return name.strip() or fields.text_of(anchor)
-
-
-def _title(anchor: LexborNode) -> str:
-    shown = fields.link_text(anchor)
-    whole = " ".join((anchor.attrs.get("title") or "").split())
-    stem = shown.removesuffix("...").removesuffix("…").rstrip()
-    return whole if stem != shown and whole.startswith(stem) else shown

@@ -66,8 +66,8 @@ class ThreadUpdater:
         if resumed := await reading.resume():
             route, document, page = resumed
         else:
+            document, page = await self._first_page(thread, reading)
             route = thread.route
-            document, page = await self._first_page(reading)
             if await self._redirected(thread, document, page):
                 return None
             if thread.read is None and await self._renames.hand_over(thread, document, page):
@@ -82,9 +82,13 @@ class ThreadUpdater:
         await reading.read_parts(page)
         return reading
 
-    async def _first_page(self, reading: Reading) -> tuple[Document, Page]:
+    async def _first_page(self, thread: ThreadRecord, reading: Reading) -> tuple[Document, Page]:
         document = await self._context.fetcher.take(reading.row.route)
         page = self._context.read_thread(document, reading.row)
+        if page.first:
+            document = await self._context.fetcher.take(page.first)
+            thread.route = reading.row.route = page.first
+            page = self._context.read_thread(document, reading.row)
         if not page.posts and not page.withheld:
             raise PageError(reading.row.url, NO_POSTS)
         reading.first_document = document
@@ -155,12 +159,12 @@ class ThreadUpdater:
         if reading.shortfall > 2 or (reading.shortfall and thread.strikes < STRIKES):
             thread.strikes += 1
             raise error
-        await self._first_page(reading)  # A wall would stand before this page too.
+        await self._first_page(thread, reading)  # A wall would stand before this page too.
 
     async def _read_again(self, thread: ThreadRecord, extracts_anew: bool) -> Reading:
         thread.whole = True
         reading = Reading(self._context, thread)
-        document, page = await self._first_page(reading)
+        document, page = await self._first_page(thread, reading)
         reading.keeper.extracts_anew = extracts_anew
         await reading.keeper.load()
         await reading.read_on(thread.route, document, page)

@@ -48,6 +48,13 @@ def test_a_double_arrow_leads_on_only_if_it_stands_alone(single, wanted):
     assert onward("/t/7/2", f'{single} <a href="/t/7/9">&gt;&gt;</a>') == [f"/t/7/{wanted}"]
 
 
+def test_older_leads_on_in_a_list_and_back_in_a_thread():
+    assert onward("/t/7/p2", '<a href="/t/7/p3">« Older</a>') == ["/t/7/p3"]
+    older, newer = '<a href="/t/7/p1">‹ Older</a>', '<a href="/t/7/p3">Newer ›</a>'
+    assert onward("/t/7/p2", older + newer) == ["/t/7/p3"]
+    assert onward("/t/7/p2", older) == []
+
+
 def test_a_declared_cursor_comes_before_the_visible_link():
     html = '<link rel="next" href="/?start=535"><p><b>1</b> <a href="/?page=2">2</a></p>'
     assert onward("/", html) == ["/?start=535", "/?page=2"]
