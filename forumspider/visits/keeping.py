@@ -203,9 +203,10 @@ class PostKeeper:
         kept.posts.append(record)
 
     def _is_edit(self, post: Post, record: PostRecord) -> bool:
-        # The same markup gives another text once its author's signature has been learned.
-        is_same_markup = bool(post.body.html) and post.body.html == record.body.html
-        if is_same_markup or content_of(post.body) == content_of(record.body):
+        if content_of(post.body) == content_of(record.body):
+            return False
+        # The same markup gives a shorter text once its author's signature has been learned.
+        if post.body.html == record.body.html and record.body.text.startswith(post.body.text):
             return False
         if record.edition == self._ledger.site.edition and not self.extracts_anew:
             return True
