@@ -12,9 +12,11 @@ from forumspider.learning.mining import Record, around_namesakes, regions
 from forumspider.learning.outline import INLINE, Node, Outline
 from forumspider.learning.post_author import Author, Clues, choose_author, has_initials
 from forumspider.learning.post_identity import PostId, choose_id, choose_permalink
+from forumspider.learning.quotes import quote_selector
 from forumspider.learning.selectors import button_selector, field_selector, record_selector
 from forumspider.learning.slots import Slot, Table
 from forumspider.learning.time_slots import choose_time
+from forumspider.learning.trimmings import not_the_authors, signature_separator
 from forumspider.pages.fields import first
 from forumspider.pages.profile import Field, PostRule
 
@@ -49,14 +51,14 @@ class PostTable:
             if len(table.records) > 1 and not opening
             else None
         )
-        removed = list(post_body.not_the_authors(body, self.time, author))
-        quote = post_body.quote_selector(
+        removed = list(not_the_authors(body, self.time, author))
+        quote = quote_selector(
             list(body.nodes.values()),
             [slot.marks for slot in removed],
             set(author.names.values()) if author else (),
         )
         remove = tuple(button_selector(slot) or field_selector(slot, record) for slot in removed)
-        rule = post_body.signature_separator(body, author)
+        rule = signature_separator(body, author)
         return PostRule(
             record=record,
             span=table.span,

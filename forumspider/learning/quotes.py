@@ -1,0 +1,49 @@
+"""Which element of a post's body is a quote, where neither its tag nor its class says so."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from forumspider.learning.outline import Node
+from forumspider.learning.selectors import steps
+from forumspider.learning.trimmings import is_last
+from forumspider.pages.fields import following
+from forumspider.pages.furniture import introduces_quote
+
+
+def quote_selector(
+    bodies: Sequence[Node], signatures: list[tuple[str, ...]], names: Collection[str]
+) -> str | None:
+    """The kind of element in which posts repeat the words of earlier ones, or name their author."""
+    earlier: list[str] = []
+    quoting: Counter[str] = Counter()
+    others: Counter[str] = Counter()
+    for body in bodies:
+        pending = list(body.children)
+        for node in pending:
+            if node.tag in ("blockquote", "pre", "code", "a") or node.size < 20:
+                continue
+            if node.marks and node.marks in signatures:
+                continue
+            if introduces_quote(node.text) and (box := _next_box(node)):
+                quoting[steps(box.tag, box.marks)[0]] += 2
+                continue
+            is_box = node.marks or node.tag in ("fieldset", "table")
+            if not is_box or node.tag == "p" or node.size >= body.size:
+                pending.extend(node.children)
+            elif node.raw.css_first("blockquote, pre, code") is None:
+                tail = node.text[-60:]
+                head = next((child.text for child in node.children if child.size), "")
+                is_credited = len(head) < min(80, node.size) and any(n in head for n in names)
+                is_echo = any(tail[-40:] in text for text in earlier)
+                # A signature closes a post, and repeats earlier words too.
+                kind = quoting if (is_echo or is_credited) and not is_last(node) else others
+                kind[steps(node.tag, node.marks)[0]] += 1
+        earlier = [*earlier[-40:], body.text[:3000]]
+    found = [step for step, count in quoting.most_common() if count > others[step]]
+    return found[0] if found else None
+
+
+def _next_box(header: Node) -> Node | None:
+    raw = following(header.raw)
+    siblings = header.parent.children if header.parent else []
+    return next((n for n in siblings if n.raw == raw and n.marks and n.tag == "div"), None)

@@ -1,0 +1,116 @@
+"""What in a post's body is not the author's own words: headings, labels and signatures."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from forumspider.learning.outline import HEADINGS, INLINE, Node
+from forumspider.learning.post_author import Author
+from forumspider.learning.slots import Slot
+from forumspider.pages.fields import following, text_of
+
+WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\W\d_]+")
+
+
+def not_the_authors(body: Slot, time: Slot | None, author: Author | None) -> Iterator[Slot]:
+    """Headings, buttons and signatures that share an element with the post's words."""
+    for child in body.children:
+        if child.tag in ("blockquote", "pre", "code", "img", "hr"):
+            continue
+        is_head = is_heading(child, time, author)
+        is_worded = not is_label(child) or len(set(child.texts.values())) == len(child.nodes)
+        if is_worded and not is_head and _is_most_of(child, body, "flow"):
+            yield from not_the_authors(child, time, author) if child.tag != "p" else ()
+            continue
+        is_wrapper = _is_most_of(child, body, "size") and is_worded and not child.first.dated
+        if is_wrapper and (not is_head or child.typical_size > 130):
+            yield from not_the_authors(child, time, author)
+        elif (
+            is_head
+            or is_subject(child)
+            or _repeats_title(child)
+            or is_label(child)
+            or _is_signature(child, author)
+        ):
+            yield child
+
+
+def _repeats_title(slot: Slot) -> bool:
+    """Every post has a place for a subject, though only an opening post may fill it."""
+    subjects = [(slot.nodes[number], text) for number, text in slot.texts.items() if text]
+    if not (slot.marks and slot.support > 0.9 and subjects and len(slot.nodes) > 1):
+        return False
+    titles = ((node.raw.parser.css_first("head title"), text) for node, text in subjects)
+    return all(title and text.rpartition(": ")[2] in text_of(title) for title, text in titles)
+
+
+def _is_most_of(child: Slot, body: Slot, measure: str) -> bool:
+    part, whole = (sum(getattr(n, measure) for n in s.nodes.values()) for s in (child, body))
+    return child.support > 0.8 and part > 0.6 * whole
+
+
+def _is_signature(slot: Slot, author: Author | None) -> bool:
+    if not slot.marks or slot.tag in INLINE - {"span", "small", "font"}:
+        return False
+    # A note of an edit may stand below it.
+    closes = sum(map(is_last, slot.nodes.values())) > 0.6 * len(slot.nodes)
+    return closes and follows_author(slot, author)
+
+
+def signature_separator(body: Slot, author: Author | None) -> Slot | None:
+    """A rule across the body, below which each member always says the same."""
+    for slot in body.children:
+        is_rule = slot.tag == "hr" or all(
+            re.fullmatch(r"[-_–—]{2,}", t) for t in slot.texts.values()
+        )
+        if not is_rule or author is None:
+            continue
+        said: defaultdict[str, list[str]] = defaultdict(list)
+        for number, node in slot.nodes.items():
+            # Buttons or a note of an edit may follow the signature.
+            below = following(node.raw)
+            if below is not None and number in author.names:
+                said[author.names[number]].append(below.text().strip())
+        repeated = [tails for tails in said.values() if len(tails) > 1]
+        if repeated and all(len(set(tails)) == 1 for tails in repeated):
+            return slot
+    return None
+
+
+def is_heading(slot: Slot, time: Slot | None, author: Author | None) -> bool:
+    return slot.holds(time) or slot.holds(author.slot if author else None)
+
+
+def is_subject(slot: Slot) -> bool:
+    if slot.support <= 0.8 or len(slot.nodes) < 3:
+        return False
+    return slot.tag in HEADINGS or any(
+        is_subject(child) and child.typical_size > 0.7 * slot.typical_size
+        for child in slot.children
+    )
+
+
+def is_label(slot: Slot) -> bool:
+    """The same words in nearly every post, whatever the numbers."""
+    if slot.support < 0.8 or len(slot.nodes) < 2 or not slot.typical_size:
+        return False
+    texts = Counter(" ".join(WORD.findall(text)[-6:]) for text in slot.texts.values())
+    return texts.most_common(1)[0][1] >= max(2, 0.8 * len(slot.nodes))
+
+
+def follows_author(slot: Slot, author: Author | None) -> bool:
+    """The same under each of a member's posts, as a signature or a location is."""
+    said = _by_author(slot, author)
+    return bool(said) and all(len(set(texts)) == 1 for texts in said)
+
+
+def _by_author(slot: Slot, author: Author | None) -> list[list[str]]:
+    said: defaultdict[str, list[str]] = defaultdict(list)
+    for number, text in slot.texts.items() if author else ():
+        if author and text and number in author.names:
+            said[author.names[number]].append(text)
+    return [texts for texts in said.values() if len(texts) > 1]
+
+
+def is_last(node: Node) -> bool:
+    return following(node.raw) is None
