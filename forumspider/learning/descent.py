@@ -140,8 +140,16 @@ def _is_worth_following(found: LinkList, is_needed: bool) -> bool:
 
 def clues_of(found: LinkList, entry: Entry) -> Clues:
     """The row's title heads the thread, and the names in the row are among its authors."""
-    others = (n for n in found.outline.below(entry.row) if n.own and not entry.anchor.holds(n))
-    names = {node.text for node in others if node.size <= 40 and not node.dates}
+    others = [n for n in found.outline.below(entry.row) if n.size and not entry.anchor.holds(n)]
+    names = {node.text for node in others if node.own and node.size <= 40 and not node.dates}
+    links = {node.text: names_members([node.href]) for node in others if node.href}
+    if any(links.values()):
+        # The rest name the thread's board or its tags.
+        names -= {text for text, is_member in links.items() if not is_member}
+    rows = [found.outline.below(other.row) for other in found.entries[:6]]
+    if len(rows) > 3:
+        labels = set.intersection(*({node.own for node in row} for row in rows))
+        names -= {text for text in labels if not links.get(text)}
     return Clues(names, entry.title, found.prints)
 
 

@@ -55,7 +55,8 @@ SITE_PAGE = _words(
 FRONT_PAGE = _words(r"(?:index|default|forum|home)\.\w{2,4}\??$")
 TRAIL_MARK = _words(r"[»›>→/|·]|::")
 CONTENT_URL = _words(
-    r"thread|(?<!sub)topic|discussion|board\W(?:\w+=)?\d|categor|channel|/tags?/|/[tc]/|forum(?:display|s?/(?:\w+/)?[^/]*\d|\.php\?f)"
+    r"thread|(?<!sub)topic|discussion|board\W(?:\w+=)?\d|categor|channel|[/=]tags?[/&;=]|/[tc]/|"
+    r"forum(?:display|s?/(?:\w+/)?[^/]*\d|\.php\?f)"
 )
 _TITLE_WORDS = re.compile(r"[^/?&=]*(?:-[^/?&=-]+){2,}")
 

@@ -114,6 +114,11 @@ def record_selector(
     frames = {id(frame) for node in root.nodes.values() for frame in node.ancestors()}
     others = {id(node) for slot in table.roots[1:] for node in slot.nodes.values()}
     models = list(root.nodes.values())[:4]
+    # A record's later parts are told as what follows its start, so no start may precede one.
+    if table.span > 1:
+        others |= {
+            id(before) for node in root.nodes.values() if (before := _previous(node))
+        } - members
 
     def is_impostor(node: Node) -> bool:
         if id(node) in others:
@@ -128,6 +133,12 @@ def record_selector(
         return 10 * missed + sum(map(is_impostor, found))
 
     return _best(_record_candidates(root), errors)
+
+
+def _previous(node: Node) -> Node | None:
+    siblings = node.parent.children if node.parent else [node]
+    index = siblings.index(node)
+    return siblings[index - 1] if index else None
 
 
 def _record_candidates(root: Slot) -> Iterator[str]:

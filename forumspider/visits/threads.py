@@ -1,5 +1,7 @@
 """Bring one owed thread up to date, and check it against the count that the forum states."""
 
+import re
+
 from msgspec.structs import replace
 
 from forumspider.failures import Dropped, PageError
@@ -21,6 +23,7 @@ from forumspider.visits.sightings import Sightings
 STRIKES = 3
 """After so many visits that did not find it, a thread or board waits until a list shows it."""
 _FEWEST_VOTES = -5
+_REPLY_MARK = re.compile(r"^\w{2,4} ?[:：] ?")
 
 
 class ThreadUpdater:
@@ -116,7 +119,9 @@ class ThreadUpdater:
 
     def _note_page(self, thread: ThreadRecord, page: Page) -> None:
         cut_short = thread.title.endswith(("...", "…"))
-        if page.title and (cut_short or not thread.title or thread.listed == Listing()):
+        # A list of the latest posts gives a reply's subject.
+        is_reply = _REPLY_MARK.sub("", thread.title) == page.title
+        if page.title and (cut_short or is_reply or not thread.title or thread.listed == Listing()):
             thread.title = page.title
         if page.board is not None:
             thread.placed = True
