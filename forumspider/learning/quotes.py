@@ -20,12 +20,14 @@ def quote_selector(
     for body in bodies:
         pending = list(body.children)
         for node in pending:
-            if node.tag in ("blockquote", "pre", "code", "a") or node.size < 20:
+            if node.tag in ("blockquote", "pre", "code", "a") or not node.size:
                 continue
             if node.marks and node.marks in signatures:
                 continue
             if introduces_quote(node.text) and (box := _next_box(node)):
                 quoting[steps(box.tag, box.marks)[0]] += 2
+                continue
+            if node.size < 20:
                 continue
             is_box = node.marks or node.tag in ("fieldset", "table")
             if not is_box or node.tag == "p" or node.size >= body.size:

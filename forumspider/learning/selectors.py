@@ -88,6 +88,9 @@ def _field_candidates(slot: Slot, record: str) -> Iterator[str]:
                 yield step.tag + turn + tail
             if step is root:
                 yield anchor + tail
+                if part:
+                    # The columns' headings may pass for a record's start, right before a real one.
+                    yield f"{record} + :not({record}){' + *' * (part - 1)}{tail}"
             tail = f" > {options[0]}{turn}{tail}"
 
 

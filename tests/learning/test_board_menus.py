@@ -1,4 +1,4 @@
-"""Forums with no index, whose few boards stand in a menu."""
+"""Forums with no index, whose few boards stand in a menu or beside each thread's title."""
 
 import asyncio
 
@@ -56,3 +56,48 @@ def test_every_board_is_found_and_the_menu_is_no_breadcrumb(boards, start, menu_
     thread = reader.read_thread(get("/t/12"))
     assert len(thread.posts) == 3
     assert thread.board is None
+
+
+def flat_forum():
+    """One list of all threads. Only a thread's own page names its board, after a tag."""
+
+    def board_of(thread):
+        return thread % 3 + 1
+
+    def listing(heading, threads):
+        rows = "".join(
+            f'<tr><td><a href="/t/{n}">{words(n, 4)} {n}</a></td><td>{n % 3 + 2}</td>'
+            f"<td>2024-03-{30 - n} 10:00</td></tr>"
+            for n in threads
+        )
+        return f"<h1>{heading}</h1><table>{rows}</table>"
+
+    async def fetch(route):
+        kind, _, name = target_of(route.url)[1:].partition("/")
+        threads = range(1, 16)
+        if kind == "t":
+            n = int(name)
+            body = (
+                f'<h1>{words(n, 4)} {n}</h1><p><a class="x" href="/tag/{WORDS[n % 2]}">'
+                f'{WORDS[n % 2]}</a> <a class="y" href="/b/{board_of(n)}">{NAMES[n % 3]}</a></p>'
+            ) + "".join(
+                f'<div class="p"><b>rider{k}</b> <i>2024-03-01 09:0{k}</i>'
+                f"<p>{words(n + k, 9 + k)}.</p></div>"
+                for k in range(n % 3 + 3)
+            )
+        elif kind == "b":
+            body = listing(NAMES[int(name) - 1], [n for n in threads if board_of(n) == int(name)])
+        elif kind == "tag":
+            body = listing(name, [n for n in threads if WORDS[n % 2] == name])
+        else:
+            body = listing("Latest", threads)
+        return Document(route.url, f"<main>{body}</main>")
+
+    return lambda path: asyncio.run(fetch(Route(SITE + path))), fetch
+
+
+def test_the_link_beside_a_title_names_the_board_and_a_tag_does_not():
+    get, fetch = flat_forum()
+    reader = AdaptiveReader(asyncio.run(survey(get("/"), fetch)))
+    boards = [reader.read_thread(get(f"/t/{n}")).board for n in (12, 13, 14)]
+    assert [board.title for board in boards] == list(NAMES)

@@ -54,6 +54,14 @@ LAYOUTS = {
         '<div class="a"><h5><a href="{user}">{name}</a> {time}</h5>{text}</div>',
         "{}",
     ),
+    "a hidden copy for the Quote button": (
+        BLOCK + '<div class="e" style="display: none">[b]{name}[/b] {text}</div></div>',
+        "{}",
+    ),
+    "two rows a post, below the columns' headings": (
+        '<tr><td><a href="{user}">{name}</a></td><td>{time}</td></tr><tr><td>{text}</td></tr>',
+        "<table><tr><td>Member</td><td>Begun 2021-03-14 09:15</td></tr>{}</table>",
+    ),
     "adverts between posts": (BLOCK + '</div><div class="a"><div class="d">Buy!</div></div>', "{}"),
 }
 
@@ -77,6 +85,19 @@ def test_a_signature_inside_the_body_is_told_by_its_repeating_under_one_author()
         (n, f'{t}<div class="e">Greetings from {n}</div>' if n == "Ann" else t) for n, t in POSTS
     ]
     assert [(p.author, p.text) for p in page(BLOCK + "</div>", posts=signed).posts] == POSTS
+
+
+def test_a_subject_that_only_the_opening_post_fills_is_no_text():
+    posts = [(n, f'<div class="s">{"Oil" * (t == POSTS[0][1])}</div>{t}') for n, t in POSTS]
+    assert [(p.author, p.text) for p in page(BLOCK + "</div>", posts=posts).posts] == POSTS
+
+
+def test_a_box_after_an_introducing_line_is_a_quote():
+    quote = '<div class="h">Cy wrote:</div><div class="k">Something said on an earlier page.</div>'
+    posts = [(n, quote * (n == "Bo") + t) for n, t in POSTS]
+    found = page(BLOCK + "</div>", posts=posts).posts
+    assert [(p.author, p.text) for p in found] == POSTS
+    assert [len(p.quotes) for p in found] == [0, 1, 0, 0]
 
 
 def test_a_page_with_no_forum_in_it_is_other():

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from forumspider.pages.document import Document
-from forumspider.pages.paging import pager_links
+from forumspider.pages.paging import first_page, pager_links
 
 SITE = "http://forum.test"
 SCHEMES = {
@@ -19,6 +19,12 @@ SCHEMES = {
 }
 
 
+def numbered(url, id, page, last):
+    shown = sorted({1, last, *range(max(page - 2, 1), min(page + 2, last) + 1)})
+    links = (f"<b>{n}</b>" if n == page else f'<a href="{url(id, n)}">{n}</a>' for n in shown)
+    return f"<p>{' '.join(links)}</p>"
+
+
 def onward(here, html):
     document = Document(SITE + here, html)
     anchors = document.tree.css("a, link")
@@ -30,11 +36,9 @@ def onward(here, html):
 @given(st.sampled_from(sorted(SCHEMES)), st.integers(1, 40), st.integers(2, 30), st.data())
 def test_numbered_links_lead_to_the_following_page_and_stop_at_the_last(name, id, last, data):
     url, page = SCHEMES[name], data.draw(st.integers(1, last))
-    shown = sorted({1, last, *range(max(page - 2, 1), min(page + 2, last) + 1)})
-    pager = " ".join(
-        f"<b>{n}</b>" if n == page else f'<a href="{url(id, n)}">{n}</a>' for n in shown
+    assert onward(url(id, page), numbered(url, id, page, last)) == [url(id, page + 1)] * (
+        page < last
     )
-    assert onward(url(id, page), f"<p>{pager}</p>") == [url(id, page + 1)] * (page < last)
 
 
 @pytest.mark.parametrize("label", ["Next", "Weiter ›", "下一页", '<img alt="next">', "<i></i>"])
@@ -71,3 +75,13 @@ def test_a_declared_cursor_comes_before_the_visible_link():
 )
 def test_links_that_only_look_like_a_pager_are_not_followed(html):
     assert onward("/?topic=39.0", html) == []
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.sampled_from(sorted(SCHEMES)), st.integers(2, 30), st.data())
+def test_only_a_later_page_names_the_first(name, last, data):
+    url, page = SCHEMES[name], data.draw(st.integers(1, last))
+    document = Document(SITE + url(77, page), numbered(url, 77, page, last))
+    anchors = document.tree.css("a")
+    first = first_page(document.url, anchors, lambda node: document.link(node.attrs["href"]))
+    assert first == (SITE + url(77, 1) if page > 1 else None)

@@ -315,3 +315,30 @@ def test_a_moved_thread_is_checked_against_its_new_row(crawled):
     site.fault = fault
     texts = [record["text"] for record in bench.visit().feed]
     assert all(texts.count(post.text) == 1 for post in thread.posts[5:])
+
+
+class ListOfLatestPosts(PlainSite):
+    """A row bears the last post's subject, and leads to the page that has it."""
+
+    def _thread_row(self, row):
+        found = super()._thread_row(row)
+        last_page = -(-len(row.thread.posts) // self.settings.posts_per_page)
+        found.title = f"Re: {found.title}"
+        found.route = Route(self.origin + self.path_of(row.thread, last_page))
+        return found
+
+    def _thread_page(self, thread, number):
+        page = super()._thread_page(thread, number)
+        page.first = Route(self.origin + self.path_of(thread)) if number > 1 else None
+        return page
+
+
+def test_a_row_that_leads_to_the_latest_post_gives_the_whole_thread_and_its_own_title():
+    forum, thread = one_thread(35)
+    site = ListOfLatestPosts(forum)
+    bench = Bench(site)
+    assert not differences(site, bench.visit().feed)
+    posts = [forum.reply(thread) for _ in range(8)]
+    assert not differences(site, bench.visit().feed, posts)
+    assert [stored.title for stored in bench.threads()] == [thread.title]
+    assert [post.position for post in bench.posts()] == list(range(1, 44))

@@ -177,3 +177,13 @@ def test_nodebb_numbers_as_strings_and_half_an_emoji():
     post = nodebb_post("\\ud83d 🙂 \ud83d", timestamp="1700000000000", deleted="0", upvotes="2")
     assert post.text == "\\ud83d 🙂 \ufffd"
     assert (post.posted_at, post.reactions) == ("2023-11-14T22:13:20+00:00", 2)
+
+
+@pytest.mark.parametrize("has_link", [False, True])
+def test_a_flarum_page_whose_payload_has_no_links_goes_on_by_its_link_for_no_scripts(has_link):
+    fetcher, reader = opened(Flarum)
+    document = fetcher.get(fetcher.url)
+    link = f'<noscript><a href="{fetcher.url}?page=2">Next</a></noscript>' * has_link
+    page = reader.read_list(Document(document.url, document.text + link, document.fetched_at))
+    assert page.threads
+    assert bool(page.next) == has_link
