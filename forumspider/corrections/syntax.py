@@ -24,6 +24,7 @@ _WORDS = (
     "session_parameters",
     "signatures",
     "signature_line",
+    "labels",
     "not_rows",
     "dates",
     "attribute",

@@ -16,7 +16,7 @@ from forumspider.learning.quotes import quote_selector
 from forumspider.learning.selectors import button_selector, field_selector, record_selector
 from forumspider.learning.slots import Slot, Table
 from forumspider.learning.time_slots import choose_time
-from forumspider.learning.trimmings import not_the_authors, signature_separator
+from forumspider.learning.trimmings import loose_labels, not_the_authors, signature_separator
 from forumspider.pages.fields import first
 from forumspider.pages.profile import Field, PostRule
 
@@ -68,6 +68,7 @@ class PostTable:
             id=_id_field(post_id, record) if post_id else None,
             permalink=selector(choose_permalink(table, post_id, self.time)),
             remove=tuple(dict.fromkeys(remove)),
+            labels=loose_labels(removed, len(body.nodes)),
             signature_after="hr" if rule and rule.tag == "hr" else selector(rule),
             quote=quote,
             opening=opening,

@@ -147,6 +147,7 @@ def with_more_pages(rules: list[PostRule], outlines: list[Outline]) -> list[Post
     reply = structs.replace(
         rules[0],
         remove=tuple(dict.fromkeys((*rules[0].remove, *wider.remove))),
+        labels=rules[0].labels or wider.labels,
         signature_after=wider.signature_after,
         quote=rules[0].quote or wider.quote,
     )
@@ -158,6 +159,7 @@ def _like_replies(opening: PostRule, reply: PostRule) -> PostRule:
     named = tuple(selector for selector in reply.remove if _NAMED.fullmatch(selector))
     return structs.replace(
         opening,
+        labels=opening.labels or reply.labels,
         quote=opening.quote or reply.quote,
         signature_after=opening.signature_after or reply.signature_after,
         remove=tuple(dict.fromkeys((*opening.remove, *named))),

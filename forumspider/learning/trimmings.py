@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from forumspider.learning.outline import HEADINGS, INLINE, Node
 from forumspider.learning.post_author import Author
@@ -33,6 +33,19 @@ def not_the_authors(body: Slot, time: Slot | None, author: Author | None) -> Ite
             or _is_signature(child, author)
         ):
             yield child
+
+
+def loose_labels(removed: Iterable[Slot], posts: int) -> tuple[str, ...]:
+    """Words with no element of their own that nearly every post has beside a removed part."""
+    beside = {
+        (number, text)
+        for slot in removed
+        for number, node in slot.nodes.items()
+        for side in (node.raw.prev, node.raw.next)
+        if side is not None and side.is_text_node and (text := " ".join(side.text().split()))
+    }
+    counts = Counter(text for _, text in beside)
+    return tuple(sorted(text for text, count in counts.items() if count >= max(3, 0.8 * posts)))
 
 
 def _repeats_title(slot: Slot) -> bool:

@@ -51,6 +51,7 @@ _BLOCKS = frozenset(
     ]
 )
 _BOXES = ("div", "table", "fieldset")
+_DIVIDERS = ("|", "·", "•", "-", "/")
 _EMOJI = re.compile(r"smil|emoji|emot|twemoji", re.IGNORECASE)
 _ATTACHMENT = re.compile(r"attach|/download|/uploads?/|/files?[/.]|dlattach", re.IGNORECASE)
 # Deeper markup is read as plain text, which keeps the walk within Python's stack.
@@ -101,6 +102,7 @@ class _Walk:
         self.in_code, self.quoting = root.tag == "pre", False
         self.indent = 0
         self.removed = _ids(root, ", ".join(rule.remove)) if rule else set()
+        self.labels = rule.labels if rule else ()
         self.marked_quotes = _ids(root, rule.quote) if rule else set()
         self.marked_headers = _ids(root, rule.quote_header) if rule else set()
         if rule and rule.signature_after:
@@ -130,7 +132,7 @@ class _Walk:
                 self.cut.append(child)
             elif tag == "-text":
                 text = child.text_content or ""
-                if not (self.cut and self._parts_buttons(child, text)):
+                if not (self.removed and self._is_label(child, text)):
                     self.parts.append(preformatted(text) if self.in_code else text)
             elif tag == "br":
                 self.parts.append(LINE)
@@ -145,8 +147,12 @@ class _Walk:
             elif child.mem_id not in self.skipped:
                 self.element(child, tag, depth)
 
-    def _parts_buttons(self, node: LexborNode, text: str) -> bool:
-        return node.prev == self.cut[-1] and text.strip() in ("|", "·", "•", "-", "/")
+    def _is_label(self, node: LexborNode, text: str) -> bool:
+        """It introduces a removed part, or divides two."""
+        text = " ".join(text.split())
+        if text in self.labels:
+            return any(n is not None and n.mem_id in self.removed for n in (node.prev, node.next))
+        return text in _DIVIDERS and bool(self.cut) and node.prev == self.cut[-1]
 
     def element(self, node: LexborNode, tag: str, depth: int) -> None:
         attributes = node.attributes

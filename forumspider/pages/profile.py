@@ -66,6 +66,8 @@ class PostRule(_Rule, frozen=True, kw_only=True):
     permalink: str | None = None
     remove: tuple[str, ...] = ()
     """Parts of the body that are not the author's words, such as a signature."""
+    labels: tuple[str, ...] = ()
+    """Texts such as "Posted by" that stand loose in the body, beside a removed part."""
     signature_after: str | None = None
     """A separator in the body, after which all is signature."""
     quote: str | None = None

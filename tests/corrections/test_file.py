@@ -78,3 +78,7 @@ def test_a_mistake_is_named(text, words):
 
 def test_the_text_is_plain_json():
     assert json.loads(profile_text(BASE))["name"] == "vanilla"
+
+
+def test_a_label_is_words_and_no_selector():
+    assert corrected('{"posts": {"labels": "Posted by:"}}').posts[0].labels == ("Posted by:",)

@@ -54,6 +54,11 @@ LAYOUTS = {
         '<div class="a"><h5><a href="{user}">{name}</a> {time}</h5>{text}</div>',
         "{}",
     ),
+    "a byline loose among the words": (
+        '<div class="a"><p>{text}</p>Written by <a href="{user}">{name}</a> on '
+        '<span class="c">{time}</span></div>',
+        "{}",
+    ),
     "a hidden copy for the Quote button": (
         BLOCK + '<div class="e" style="display: none">[b]{name}[/b] {text}</div></div>',
         "{}",

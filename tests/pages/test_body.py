@@ -110,3 +110,8 @@ def test_the_softwares_edit_note_goes_and_a_members_own_stays():
     assert without_edit_note(f"Words\n\n{note}") == ("Words", note)
     assert without_edit_note("Ord\nSenast ändrad av Bo (2020-05-03 10:15)", "Bo")[0] == "Ord"
     assert without_edit_note("Words\n\nEdit: fixed at 10:15")[1] is None
+
+
+def test_a_label_is_left_out_only_beside_a_removed_part():
+    html = "by<br>the way<br>by <cite>Ann</cite>"
+    assert body(html, remove=("cite",), labels=("by",)).text == "by\nthe way"
