@@ -35,7 +35,7 @@ def link_groups(outline: Outline, sessions: SessionIds) -> list[list[tuple[Node,
         fragment = (anchor.href or "").partition("#")[2]
         if fragment[-1:].isdigit() and fragment in outline.places:
             continue
-        block = next((n for n in anchor.ancestors() if n.tag not in INLINE), anchor)
+        block = _block_of(anchor)
         path, _, query = target_of(url).partition("?")
         # Scripts of one name may stand in different folders.
         script = (path if "." in path[-5:] else path.rpartition("/")[2]) if query else ""
@@ -44,6 +44,14 @@ def link_groups(outline: Outline, sessions: SessionIds) -> list[list[tuple[Node,
         turns[block.order, kind] += 1
         groups[kind, min(turns[block.order, kind], 3)].append((anchor, url))
     return list(groups.values())
+
+
+def _block_of(anchor: Node) -> Node:
+    """A link that wraps a whole row is a block of its own."""
+    parts = [child for child in anchor.children if child.size]
+    if len(parts) > 1 and (anchor.dates or any(part.tag not in INLINE for part in parts)):
+        return anchor
+    return next((node for node in anchor.ancestors() if node.tag not in INLINE), anchor)
 
 
 def _path(node: Node, known: dict[int, int]) -> int:

@@ -113,7 +113,7 @@ def _links(
         url = without_fragment(url)
         # A pager stands above and below, and names the next page twice.
         if url not in known:
-            is_apart = _leads_elsewhere(url, here)
+            is_apart = leads_elsewhere(url, here)
             known[url] = None if is_apart else _differences(_numbers(url), _numbers(here))
         if differences := known[url]:
             label = _PAGE_LABEL.fullmatch(text)
@@ -130,7 +130,7 @@ def _differences(theirs: Numbers, own: Numbers) -> tuple[Numbers, Numbers]:
     return added, dropped
 
 
-def _leads_elsewhere(url: str, here: str) -> bool:
+def leads_elsewhere(url: str, here: str) -> bool:
     """Stars to rate a thread by are numbered links too, and must never be followed."""
     if _NEIGHBOUR.search(url) and not _NEIGHBOUR.search(here):
         return True

@@ -9,6 +9,7 @@ from forumspider.pages import fields
 from forumspider.pages.dates import DateReader
 from forumspider.pages.document import Document
 from forumspider.pages.identity import Identity
+from forumspider.pages.page_menus import next_in_menu
 from forumspider.pages.paging import first_page, pager_links
 from forumspider.pages.posts import PostReader, locate
 from forumspider.pages.profile import Profile
@@ -48,6 +49,8 @@ class ProfileReader:
             )
             onward = self._list_pager(document, named) if named else []
             page.next = [Route(link) for link, _ in onward or self._list_pager(document, links)]
+            if not page.next and not profile.list_pager:
+                page.next = self._menu_pager(document, self.identity.board_key)
         return page, links
 
     def read_thread(self, document: Document, row: ThreadRow | None = None) -> Page:
@@ -70,11 +73,18 @@ class ProfileReader:
             whole = stated is not None and stated <= len(posts)
             bodies = {entry.body.mem_id for entry in located}
             page.next = [Route(link) for link, _ in self.thread_pager(document, bodies, whole)]
+            if not page.next and not profile.thread_pager:
+                page.next = self._menu_pager(document, self.identity.thread_key)
             if row and not whole:
                 address, links = self._own_links(document, bodies)
                 first = first_page(url, document.tree.css(profile.thread_pager or links), address)
                 page.first = Route(first) if first else None
         return page
+
+    def _menu_pager(self, document: Document, key_of: Callable[[str], str | None]) -> list[Route]:
+        here = self._url(document)
+        url = self.identity.link(document, next_in_menu(document, here))
+        return [Route(url)] if url and url != here and key_of(url) == key_of(here) else []
 
     def _list_pager(
         self, document: Document, anchors: list[LexborNode]
