@@ -38,6 +38,8 @@ class Author:
     names: dict[int, str]
     score: float
     pattern: str | None = None
+    is_loose: bool = False
+    """The name is its element's own text, beside children that show other things."""
 
 
 def choose_author(
@@ -45,7 +47,7 @@ def choose_author(
 ) -> Author | None:
     """A name is short, links to one page for each member, and is echoed by the avatar."""
     candidates = [
-        Author(slot, names, 0)
+        Author(slot, names, 0, is_loose=_has_initials(slot))
         for slot in table.slots
         if slot.tag not in ("sup", "h1")
         and not (body and body.holds(slot))
@@ -53,7 +55,7 @@ def choose_author(
         and _bears_text(slot)
         if (names := _names(slot)) and len(names) >= 0.7 * len(slot.nodes)
     ]
-    byline = _byline(time, dates) if time else None
+    byline = (_byline(time, dates) or _loose_name(time, clues)) if time else None
     if byline and not any(_is_name_in(other, byline) for other in candidates):
         candidates.append(byline)
     echoes = [_echoes(record, table) for record in table.records]
@@ -93,7 +95,7 @@ def _bears_text(slot: Slot) -> bool:
 
 
 def _names(slot: Slot) -> dict[int, str]:
-    texts = {n: node.own for n, node in slot.nodes.items()} if has_initials(slot) else slot.texts
+    texts = {n: node.own for n, node in slot.nodes.items()} if _has_initials(slot) else slot.texts
     return {
         number: text
         for number, text in texts.items()
@@ -101,7 +103,7 @@ def _names(slot: Slot) -> dict[int, str]:
     }
 
 
-def has_initials(slot: Slot) -> bool:
+def _has_initials(slot: Slot) -> bool:
     """The name's element also holds an avatar that is drawn from its first letter."""
     lettered = (node for node in slot.nodes.values() if 0 < node.size - len(node.own) <= 2)
     return any(n.own and n.text[:1].lower() == n.own[:1].lower() for n in lettered)
@@ -242,4 +244,19 @@ def _byline(time: Slot, dates: DateReader) -> Author | None:
             # With no word between the name and the date, the reader cuts at the date.
             ending = f"?){re.escape(suffix)}" if suffix.strip() else ")"
             return Author(holder, names, 0, f"^{re.escape(prefix)}(.+{ending}")
+    return None
+
+
+def _loose_name(time: Slot, clues: Clues) -> Author | None:
+    """All the text of a heading that has no element of its own, where its time and number have."""
+    for frame in list(time.lineage())[1:4]:
+        names = {number: node.own for number, node in frame.nodes.items()}
+        distinct = set(names.values())
+        are_names = all(
+            0 < len(name) <= NAME_LENGTH and "\n" not in name and not _NO_NAME.search(name)
+            for name in distinct
+        )
+        is_varied = len(distinct) > 1 and " " not in shared_start(list(distinct))
+        if are_names and is_brief(frame) and (is_varied or distinct <= clues.names):
+            return Author(frame, names, 0, is_loose=True)
     return None

@@ -10,7 +10,7 @@ from forumspider.learning import hints, post_body
 from forumspider.learning.chrome import is_chrome
 from forumspider.learning.mining import Record, around_namesakes, regions
 from forumspider.learning.outline import INLINE, Node, Outline
-from forumspider.learning.post_author import Author, Clues, choose_author, has_initials
+from forumspider.learning.post_author import Author, Clues, choose_author
 from forumspider.learning.post_identity import PostId, choose_id, choose_permalink
 from forumspider.learning.quotes import quote_selector
 from forumspider.learning.selectors import button_selector, field_selector, record_selector
@@ -81,7 +81,7 @@ class PostTable:
             return Field(
                 selector=field_selector(self.author.slot, record), pattern=self.author.pattern
             )
-        if has_initials(self.author.slot):
+        if self.author.is_loose:
             return Field(selector=field_selector(self.author.slot, record), own_text=True)
         slot = self.author.slot.widest()
         selector = field_selector(slot, record, self.body)

@@ -33,16 +33,24 @@ def quote_selector(
             if not is_box or node.tag == "p" or node.size >= body.size:
                 pending.extend(node.children)
             elif node.raw.css_first("blockquote, pre, code") is None:
-                tail = node.text[-60:]
-                head = next((child.text for child in node.children if child.size), "")
+                tail, head = node.text.rstrip(".…")[-40:], _head(node)
                 is_credited = len(head) < min(80, node.size) and any(n in head for n in names)
-                is_echo = any(tail[-40:] in text for text in earlier)
+                is_echo = any(tail in text for text in earlier)
                 # A signature closes a post, and repeats earlier words too.
                 kind = quoting if (is_echo or is_credited) and not is_last(node) else others
                 kind[steps(node.tag, node.marks)[0]] += 1
         earlier = [*earlier[-40:], body.text[:3000]]
     found = [step for step, count in quoting.most_common() if count > others[step]]
     return found[0] if found else None
+
+
+def _head(box: Node) -> str:
+    """The text of its first part, within however many wrappers."""
+    while (first := next((child for child in box.children if child.size), None)) is not None:
+        if first.size < box.size:
+            return first.text
+        box = first
+    return ""
 
 
 def _next_box(header: Node) -> Node | None:

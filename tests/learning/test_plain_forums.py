@@ -7,8 +7,10 @@ import pytest
 
 from forumspider.learning.adaptive import AdaptiveReader
 from forumspider.learning.survey import survey
+from forumspider.learning.view import View
 from forumspider.pages.document import Document
 from forumspider.routes import Route
+from forumspider.urls import SessionIds
 
 SITE = "http://forum.test"
 POSTS = {
@@ -53,3 +55,18 @@ def test_it_is_read_whole(post, row):
     assert [(p.author, p.body.text) for p in posts] == [
         (f"user{n}", f"Post {n} of 33.") for n in range(1, 5)
     ]
+
+
+def test_an_index_whose_cards_are_links_is_no_thread():
+    def card(n):
+        return (
+            f'<a class="a" href="/board?id={n}"><div><h2>Board number {n}</h2><p>{n} threads</p>'
+            f'</div><p class="b">What goes into board {n}.</p><p><time>2024-01-1{n}</time></p></a>'
+        )
+
+    groups = "".join(
+        f'<h3>Group</h3><div class="g">{"".join(map(card, range(n, n + 4)))}</div>' for n in (1, 5)
+    )
+    view = View(Document(f"{SITE}/", groups), SessionIds(()))
+    assert len(view.lists[0].entries) == 8
+    assert not view.is_thread

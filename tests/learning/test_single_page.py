@@ -59,6 +59,11 @@ LAYOUTS = {
         '<span class="c">{time}</span></div>',
         "{}",
     ),
+    "a name loose in the heading": (
+        '<div class="a"><div class="b"><a href="#m{id}">#{id}</a> {name} <i>{time}</i></div>'
+        '<div class="d">{text}</div></div>',
+        "{}",
+    ),
     "a hidden copy for the Quote button": (
         BLOCK + '<div class="e" style="display: none">[b]{name}[/b] {text}</div></div>',
         "{}",
@@ -103,6 +108,12 @@ def test_a_box_after_an_introducing_line_is_a_quote():
     found = page(BLOCK + "</div>", posts=posts).posts
     assert [(p.author, p.text) for p in found] == POSTS
     assert [len(p.quotes) for p in found] == [0, 1, 0, 0]
+
+
+def test_a_wrapped_box_that_names_a_member_is_a_quote():
+    quote = '<div class="k"><div><div><b>Cy</b></div>Something said on an earlier…</div></div>'
+    posts = [(n, quote * (n == "Bo") + t) for n, t in POSTS]
+    assert [(p.author, p.text) for p in page(BLOCK + "</div>", posts=posts).posts] == POSTS
 
 
 def test_a_page_with_no_forum_in_it_is_other():
