@@ -18,7 +18,10 @@ async def front_page(explorer: Explorer) -> View:
         return start
     crumbs = [url for _, url in navigation.trail(start)]
     upward = navigation.upward_links(start, lambda _: False)
-    above = sorted(dict.fromkeys([*crumbs[:3], *upward[:4]]), key=lambda u: (_depth(u), len(u)))
+    # A row of tags may pass for the trail, and must not crowd out the link to the front page.
+    others = [url for url in upward if url not in crumbs]
+    candidates = dict.fromkeys([*crumbs[:3], *upward[:4], *others[:1]])
+    above = sorted(candidates, key=lambda url: (_depth(url), len(url)))
     flat: View | None = None
     for url in [url for url in above if _depth(url) <= _depth(here)][:_MAX_TRIES]:
         if flat is not None and _depth(url) > 1:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from forumspider.engines.api import has_closed_api
 from forumspider.failures import PageError
@@ -51,7 +51,10 @@ class Approach:
         await self._choose_scheme()
         opening = await self._open(options)
         home = opening.reader.home
-        site = await self._stored(home) or await self._moved_site(opening.reader)
+        site = await self._stored(home)
+        if site is None and (site := await self._site_at_folder(opening.reader)):
+            return await self._return_to(site, check_start)
+        site = site or await self._moved_site(opening.reader)
         if site is None:
             key = site_key(home)
             site = SiteRecord(id=key, keys=[key], address=self._address)
@@ -154,6 +157,20 @@ class Approach:
                 if reader.read_thread(await self._fetcher.peek(thread.route)).posts:
                     return True
         return not any(thread.post_count for thread in threads)
+
+    async def _site_at_folder(self, reader: Reader) -> SiteRecord | None:
+        """A script such as `forum.php` may be what its folder shows too."""
+        folder = urljoin(reader.home, "./")
+        site = await self._recall_site(site_key(folder))
+        if site is None or site.id in self._ports.others:
+            return None
+        shown = []
+        for url in (reader.home, folder):
+            with suppress(PageError):
+                page = reader.read_list(await self._fetcher.peek(Route(url)))
+                shown.append({row.url for row in page.boards} or {row.url for row in page.threads})
+        is_same = len(shown) == 2 and bool(shown[0]) and shown[0] == shown[1]
+        return await self._stored(folder) if is_same else None
 
     async def _moved_site(self, reader: Reader) -> SiteRecord | None:
         """A stored site that has these very threads, under another address."""

@@ -117,6 +117,16 @@ def test_a_board_and_a_thread_are_parts_of_one_site():
     assert len(list(bench.store.sites())) == 1
 
 
+def test_a_script_that_shows_what_its_folder_does_is_the_same_site():
+    site = Site(generate(threads=24))
+    fetch = Fetcher(site, fault=lambda r: site.respond("/") if r.target == "/forum.php" else None)
+    bench, thread = Bench(fetch), site.forum.threads[110]
+    one = bench.visit(site=fetch.url_of("thread", thread))
+    assert not differences(site, one.feed + bench.visit(site=f"{fetch.url}forum.php").feed)
+    assert len(list(bench.store.sites())) == 1
+    assert len(bench.visit(site=f"{fetch.url}forum.php").requests) == 1
+
+
 def test_an_address_without_a_scheme_tries_https_and_then_http():
     site = PlainSite(generate(threads=10), origin="http://plain.test")
     bench = Bench(site)
