@@ -16,6 +16,7 @@ from forumspider.pages.dates import DateReader
 from forumspider.urls import target_of
 
 NAME_LENGTH, _RIVALS = 45, 7
+_NAME_ATTRIBUTES = ("username", "data-username", "author", "data-author")
 _POST_ANCHOR = re.compile(r"#[A-Za-z_-]{0,12}\d+$")
 _NO_NAME = re.compile(r"^\d+[:h]\d\d|^[\W\d_]*$|[:：]\s|[:：?]$|#\d|^(?:re|aw)\b", re.IGNORECASE)
 
@@ -40,6 +41,7 @@ class Author:
     pattern: str | None = None
     is_loose: bool = False
     """The name is its element's own text, beside children that show other things."""
+    attribute: str | None = None
 
 
 def choose_author(
@@ -65,7 +67,18 @@ def choose_author(
     for author in candidates:
         author.score = _author_score(author, time, echoes, clues)
     best = max(candidates, key=lambda author: author.score, default=None)
-    return best if best and best.score > 1.5 else None
+    return best if best and best.score > 1.5 else _in_attribute(table)
+
+
+def _in_attribute(table: Table) -> Author | None:
+    """A script may be what puts the name on show."""
+    for slot in table.slots:
+        for key in _NAME_ATTRIBUTES if slot.support == 1 else ():
+            if key in slot.first.attributes:
+                names = {n: node.attributes.get(key) or "" for n, node in slot.nodes.items()}
+                if not any(map(_NO_NAME.search, names.values())):
+                    return Author(slot, names, 5, attribute=key)
+    return None
 
 
 def _is_name_in(author: Author, byline: Author) -> bool:

@@ -77,12 +77,13 @@ class PostTable:
     def _author_field(self, record: str) -> str | Field | None:
         if self.author is None:
             return None
-        if self.author.pattern:
+        if self.author.pattern or self.author.attribute or self.author.is_loose:
             return Field(
-                selector=field_selector(self.author.slot, record), pattern=self.author.pattern
+                selector=field_selector(self.author.slot, record),
+                attribute=self.author.attribute,
+                own_text=self.author.is_loose,
+                pattern=self.author.pattern,
             )
-        if self.author.is_loose:
-            return Field(selector=field_selector(self.author.slot, record), own_text=True)
         slot = self.author.slot.widest()
         selector = field_selector(slot, record, self.body)
         if selector.startswith("a.") and " " not in selector:

@@ -32,13 +32,16 @@ class RowFields:
     def board_rule(self) -> RowRule:
         rule = self._rule()
         columns = sorted(self.columns(), key=lambda column: sum(column[1].values()))
+        counters = tuple(map(self._selector, self.list.counters[:4]))
+        if len(columns) > 2 and _counts_views(views := columns[-1][0].selector):
+            columns, counters = columns[:-1], tuple(one for one in counters if one != views)
         # Of a board's two totals the lesser counts threads.
         totals = [count for count, _ in columns] if len(columns) == 2 else [None, None]
         return replace(
             rule,
             description=self._description(),
             # One number alone may count threads, and so be blind to replies.
-            counters=tuple(map(self._selector, self.list.counters[:4])) if len(columns) > 1 else (),
+            counters=counters if len(columns) > 1 else (),
             threads=totals[0],
             posts=totals[1],
         )
@@ -96,7 +99,7 @@ class RowFields:
 
         def rank(column: tuple[Count, dict[int, int]]) -> tuple[int, float]:
             count, values = column
-            hinted = bool(hints.VIEWS.search(count.selector.replace("thread", "")))
+            hinted = _counts_views(count.selector)
             coverage = len(values) / len(self.list.table.records)
             is_constant = len(set(values.values())) == 1 < len(values)
             return hinted + 2 * is_constant + (coverage < 0.8), sum(values.values()) / len(values)
@@ -236,6 +239,10 @@ class RowFields:
                 if hints.PINNED.search(mark) and rows[-1].raw.css_first(mark) is None:
                     return mark
         return None
+
+
+def _counts_views(selector: str) -> bool:
+    return bool(hints.VIEWS.search(selector.replace("thread", "")))
 
 
 def _is_member(slot: Slot) -> bool:

@@ -22,7 +22,15 @@ def _closed(html: str) -> str:
     # The pattern is slow to scan a whole page, so it first looks at the few tags that end so.
     tags = (piece[piece.rfind("<") :] for piece in html.split("/>")[:-1])
     is_needed = any(not tag.startswith(_VOID) for tag in tags)
-    return _SELF_CLOSED.sub(r"\g<0></\1>", html) if is_needed else html
+    if not is_needed:
+        return html
+    # Where every such tag has an end tag too, the slash is a slip, and browsers ignore it.
+    names = {name for name in set(_SELF_CLOSED.findall(html)) if _lacks_end_tags(html, name)}
+    return _SELF_CLOSED.sub(lambda tag: tag[0] + f"</{tag[1]}>" * (tag[1] in names), html)
+
+
+def _lacks_end_tags(html: str, name: str) -> bool:
+    return sum(html.count(f"<{name}{after}") for after in " \n\t>/") > html.count(f"</{name}>")
 
 
 @dataclass(eq=False)

@@ -32,6 +32,7 @@ _COUNTER_NAME = re.compile(r"(?:page|pg|seite|pagina|(?:limit)?start|offset)\W?"
 _SCRIPT = re.compile(r"([A-Za-z_]+)[\d-]*\.(?:php|aspx?|cgi|pl|jspa?)")
 _WORD = re.compile(r"[A-Za-z]+")
 _ACTION = re.compile(r"(?:rat(?:e|ing)|vote|karma|like|thanks?|quote|reply|report)\w*", re.I)
+_SORTING = re.compile(r"\b(?:sort|order|tab)\w*[=/]\w+", re.IGNORECASE)
 
 _CURSOR = re.compile(r"[?&](?:cursor|after|continuation)=[\w%-]{6}")
 
@@ -135,7 +136,9 @@ def leads_elsewhere(url: str, here: str) -> bool:
     if _NEIGHBOUR.search(url) and not _NEIGHBOUR.search(here):
         return True
     scripts = {match[1] for match in map(_SCRIPT.search, (url, here)) if match}
-    added = set(_WORD.findall(target_of(url))) - set(_WORD.findall(target_of(here)))
+    added = set(_WORD.findall(_SORTING.sub("", target_of(url)))) - set(
+        _WORD.findall(target_of(here))
+    )
     return len(scripts - {"index"}) > 1 or any(map(_ACTION.fullmatch, added))
 
 

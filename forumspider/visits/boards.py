@@ -29,8 +29,11 @@ class BoardTree:
     def get(self, board_id: str | None) -> BoardRecord | None:
         return self.by_id.get(board_id) if board_id else None
 
-    def note(self, row: BoardRow) -> BoardRecord:
-        """The board that a row names, made if it is new."""
+    def note(self, row: BoardRow, in_passing: bool = False) -> BoardRecord:
+        """The board that a row names, made if it is new.
+
+        A link `in_passing`, such as "Back" or "All sub-boards", replaces no name.
+        """
         board = self.by_key.get(row.key)
         if board is None:
             board = BoardRecord(
@@ -39,7 +42,11 @@ class BoardTree:
             self.by_id[board.id] = self.by_key[row.key] = board
             self._children[None][board.id] = board
             self.update(board, force=True)
-        elif row.listing is not None or (board.listed is None and _is_a_name(row.title)):
+        elif row.listing is not None or (
+            board.listed is None
+            and _is_a_name(row.title)
+            and not (in_passing and _is_a_name(board.name))
+        ):
             self.update(board, name=row.title, url=row.url, route=row.route)
         if row.description:
             self.update(board, description=row.description)

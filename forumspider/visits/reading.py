@@ -62,7 +62,9 @@ class Reading:
         """Its last page may have come cut short, or have been fetched before the last reply."""
         if self._holds_listed_last_post():
             return False
-        older = is_later(self.row.listing.last_at, self.last_at) or not self._is_last_author
+        # A row's name may be its starter's or its board's, so a count that is met outweighs it.
+        is_other = not self._is_last_author and self.stated != self.found
+        older = is_later(self.row.listing.last_at, self.last_at) or is_other
         return self.shortfall > self._thread.shortfall or (self._ends_on_kept_page and older)
 
     @property

@@ -10,6 +10,8 @@ from forumspider.visits.fetching import is_missing
 from forumspider.visits.ids import FORMERLY, follows_title, has_sitewide_id, opening_keys
 from forumspider.visits.sightings import readdress
 
+_HASH_LENGTH = 10
+
 
 class Renames:
     def __init__(self, context: Context, backlog: Backlog) -> None:
@@ -17,7 +19,7 @@ class Renames:
 
     async def hand_over(self, new: ThreadRecord, document: Document, page: Page) -> bool:
         """If the page is a stored thread's, that one takes the new key and is read in its stead."""
-        if not self._ledger.site.edition and not follows_title(new.keys[0], new.title):
+        if not self._may_be_stored(new):
             return False
         if not page.posts or (keys := opening_keys(page.posts[0]))[0] in new.keys:
             return False
@@ -33,6 +35,13 @@ class Renames:
             self._backlog.add(Job(old, listed=True))
             await self._ledger.write(old, new)
         return True
+
+    def _may_be_stored(self, new: ThreadRecord) -> bool:
+        """A key that is no serial number may be its latest post's, and change with each reply."""
+        site, key = self._ledger.site, new.keys[0]
+        is_serial = key.isdecimal() and len(key) < _HASH_LENGTH
+        is_update = site.closed > 0 and not is_serial
+        return bool(site.edition) or is_update or follows_title(key, new.title)
 
     async def _has_left(self, old: ThreadRecord, new: ThreadRecord, page: Page) -> bool:
         """A thread that was posted twice opens alike too, but is still at its own address."""

@@ -22,7 +22,7 @@ class Survey:
     def note(self, page: Page, host: BoardRecord | None, at: datetime) -> list[BoardRecord]:
         """Take in the boards on a page of `host`. Returns those newly shown with a row."""
         tree, shown = self._tree, []
-        boards = [(row, tree.note(row)) for row in page.boards]
+        boards = [(row, tree.note(row, in_passing=page.key is not None)) for row in page.boards]
         # A list that holds its own board is an index in a sidebar, not one of sub-boards.
         in_sidebar = any(board is host and row.listing for row, board in boards)
         for row, board in boards:

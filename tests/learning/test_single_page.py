@@ -64,6 +64,11 @@ LAYOUTS = {
         '<div class="d">{text}</div></div>',
         "{}",
     ),
+    "a name and a time that only scripts would show": (
+        '<div class="a"><div class="b"><x-who username="{name}"></x-who><x-when utctime="{time}">'
+        '</x-when></div><div class="d">{text}</div></div>',
+        "{}",
+    ),
     "a hidden copy for the Quote button": (
         BLOCK + '<div class="e" style="display: none">[b]{name}[/b] {text}</div></div>',
         "{}",

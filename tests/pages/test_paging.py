@@ -52,6 +52,11 @@ def test_a_double_arrow_leads_on_only_if_it_stands_alone(single, wanted):
     assert onward("/t/7/2", f'{single} <a href="/t/7/9">&gt;&gt;</a>') == [f"/t/7/{wanted}"]
 
 
+def test_a_pager_that_sorts_by_votes_casts_none():
+    pager = '<b>1</b> <a href="/q/7?sort=votes&page=2">2</a>'
+    assert onward("/q/7", pager) == ["/q/7?sort=votes&page=2"]
+
+
 def test_older_leads_on_in_a_list_and_back_in_a_thread():
     assert onward("/t/7/p2", '<a href="/t/7/p3">« Older</a>') == ["/t/7/p3"]
     older, newer = '<a href="/t/7/p1">‹ Older</a>', '<a href="/t/7/p3">Newer ›</a>'

@@ -5,7 +5,9 @@ from msgspec.structs import replace
 
 from forumspider.failures import Outcome, PageError
 from forumspider.pages.moment import Moment
-from forumspider.pages.records import Listing, Page
+from forumspider.pages.records import BoardRow, Listing, Page
+from forumspider.routes import Route
+from forumspider.visits.boards import BoardTree
 from forumspider.visits.frontier import Frontier
 from tests.support.forum import Site, differences, generate
 from tests.visits.bench import Bench
@@ -342,3 +344,13 @@ def test_a_frontier_may_leave_a_changed_board_owed(crawled):
     post = site.forum.reply(site.forum.threads[101])
     assert bench.visit(frontier=Idle()).requests == ["/"]
     assert not differences(site, bench.visit().feed, [post])
+
+
+def test_a_link_back_to_a_board_does_not_rename_it():
+    def link(title):
+        return BoardRow("2", "https://plain.test/b/2/", Route("https://plain.test/b/2/"), title)
+
+    tree = BoardTree([])
+    tree.note(link("Gardens"))
+    assert tree.note(link("All sub-boards"), in_passing=True).name == "Gardens"
+    assert tree.note(link("Allotments")).name == "Allotments"

@@ -214,6 +214,24 @@ def test_a_renamed_thread_whose_key_is_its_title_stays_one(crawled, ids, redirec
     assert not differences(site, bench.export())
 
 
+class KeyedByLatestPost(PlainSite):
+    def key_of(self, thread):
+        return f"post-{thread.last.id}"
+
+    def _thread_at(self, key, current=False):
+        return self.forum.posts[int(key.removeprefix("post-"))].thread
+
+
+def test_a_thread_whose_key_is_its_latest_posts_stays_one():
+    forum, thread = one_thread(5)
+    site = KeyedByLatestPost(forum)
+    bench = Bench(site)
+    bench.visit()
+    post = forum.reply(thread)
+    assert not differences(site, bench.visit().feed, [post])
+    assert len(bench.threads()) == 1
+
+
 def test_a_thread_that_was_posted_twice_is_two(crawled):
     forum, thread = one_thread(1)
     forum.edit(opening := thread.posts[0], "Help")

@@ -12,7 +12,7 @@ from forumspider.pages.moment import Moment
 MACHINE = (
     *("datetime", "data-time", "data-timestamp", "data-datetime", "data-date", "data-utc"),
     *("data-epoch", "data-unix", "data-livestamp", "data-timeago", "data-ts", "data-created-at"),
-    *("unixtime", "timestamp", "ts"),
+    *("unixtime", "timestamp", "ts", "utctime", "time", "date", "data-iso"),
 )
 """Named for a time, so a bare number in one is an epoch."""
 LABELS = ("content", "title", "data-original-title", "data-title", "data-tooltip", "aria-label")

@@ -4,7 +4,7 @@ from forumspider.pages.dates.clocks import clock_at
 from forumspider.pages.dates.days import date_at
 from forumspider.pages.dates.layout import FAIR, STRONG, WEAK, Found, Layout
 from forumspider.pages.dates.lexicon import DAY, YEAR, Lexicon, is_cue
-from forumspider.pages.dates.relative import ago_at
+from forumspider.pages.dates.relative import ago_at, is_fraction
 from forumspider.pages.dates.scanner import LOOKAHEAD, UNKNOWN, Token, scan
 
 _JOINERS = frozenset(",،.-—@|·•/:()")
@@ -21,7 +21,10 @@ def layouts_in(text: str, lexicon: Lexicon) -> list[Layout]:
     for at in range(len(tokens) - LOOKAHEAD):
         if at < settled or not _may_start(tokens, at):
             continue
-        found = _day_then_clock(tokens, at) or _clock_then_day(tokens, at) or ago_at(tokens, at)
+        # "1.5 hours ago" begins as a day and its month do.
+        found = ago_at(tokens, at) if is_fraction(tokens, at) else None
+        found = found or _day_then_clock(tokens, at) or _clock_then_day(tokens, at)
+        found = found or ago_at(tokens, at)
         if not found or found[1] <= reached or not _stands(text, tokens, at, found):
             continue
         layout, reached = found

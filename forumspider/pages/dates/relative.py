@@ -40,10 +40,18 @@ def ago_at(tokens: list[Token], at: int) -> Found | None:
     return layout, end
 
 
+def is_fraction(tokens: list[Token], at: int) -> bool:
+    whole, point, rest = tokens[at : at + 3]
+    is_glued = point.text == "." and point.glued and rest.glued
+    return is_glued and 1 <= whole.digits <= 2 and 1 <= rest.digits <= 2
+
+
 def _amount(tokens: list[Token], at: int) -> tuple[Amount, int] | None:
     token, following = tokens[at : at + 2]
     if token.word.unit and token.word.unit_first and 1 <= following.digits <= 4:
         return (following.span, token.word.unit), at + 2
+    if is_fraction(tokens, at) and (unit := tokens[at + 3].word.unit):
+        return (slice(token.start, tokens[at + 2].end), unit), at + 4
     count = token.span if 1 <= token.digits <= 4 else token.word.count
     if count is not None and following.word.unit and not (token.word.unit and token.word.past):
         return (count, following.word.unit), at + 2

@@ -127,11 +127,11 @@ def _named_days(days_back: int, limit: date, now: datetime, zone: Zone) -> list[
 def _counted_back(text: str, layout: Layout, now: datetime, zone: Zone) -> Moment | None:
     months = seconds = 0
     for amount, unit in layout.ago:
-        count = amount if isinstance(amount, int) else int(text[amount])
+        count = amount if isinstance(amount, int) else float(text[amount])
         if unit >= MONTH:
-            months += count * (12 if unit == YEAR else 1)
+            months += round(count * (12 if unit == YEAR else 1))
         else:
-            seconds += count * unit
+            seconds += round(count * unit)
     year, month = divmod(now.year * 12 + now.month - 1 - months, 12)
     if year < FIRST_YEAR:
         return None

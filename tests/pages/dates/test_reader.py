@@ -100,6 +100,7 @@ def test_takes_nothing_else_for_a_date(text, language):
     ("language", "text", "age", "precision"),
     [
         (None, "Posted 3 hours ago", timedelta(hours=3), 3600),
+        (None, "1.5 hours ago", timedelta(minutes=90), 3600),
         (None, "about an hour ago", timedelta(hours=1), 3600),
         (None, "a few seconds ago", timedelta(seconds=3), 60),
         (None, "7 seconds ago", timedelta(seconds=7), 1),
