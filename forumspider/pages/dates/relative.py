@@ -64,5 +64,5 @@ def _is_compact(tokens: list[Token]) -> bool:
     """Like "5h", "2 yr" or "1d 3h", but not "2 years", which is as often an age."""
     numbers, units = tokens[::2], tokens[1::2]
     return all(1 <= number.digits <= 2 for number in numbers) and all(
-        len(unit.text) <= 3 and unit.text < "\u0e00" for unit in units
+        unit.is_word and len(unit.text) <= 3 and unit.text < "\u0e00" for unit in units
     )

@@ -246,3 +246,7 @@ def test_any_text_gives_a_span_of_itself_or_nothing(text, language):
     span, moment = reader.find(text), reader.read(text, NOW)
     assert span is None or 0 <= span[0] < span[1] <= len(text)
     assert moment is None or moment.text in text
+
+
+def test_a_count_in_millions_is_no_time():
+    assert read("1.2M") is None
