@@ -143,7 +143,9 @@ class Choice:
 
     async def _second_look(self, route: Route, document: Document) -> Document | None:
         assert self._doubts is not None
-        if not self._is_scripted(document) or not self._doubts.is_worth_reading(document):
+        if self._doubts.is_known_whole(document) or not self._is_scripted(document):
+            return None
+        if not self._doubts.is_worth_reading(document):
             return None
         return await self._try_browser(route, document, self._read(document))
 

@@ -33,12 +33,16 @@ class Doubts:
         is_start = any(start.url == document.url for start in self._reader.starts)
         return is_start or self.kind_of(document.url) != "home"
 
+    def is_known_whole(self, document: Document) -> bool:
+        """Its row states no more posts than another thread's page has shown."""
+        stated = self._stated.get(("thread", self._reader.thread_key(document.url)))
+        return stated is not None and stated <= max(self._sizes.get("thread", ()), default=0)
+
     def is_worth_reading(self, document: Document) -> bool:
         """Reading costs as much again as the crawl's own. A page that was cut is a long one."""
         kind = self.kind_of(document.url)
-        stated = self._stated.get(("thread", self._reader.thread_key(document.url)))
-        if kind == "thread" and stated is not None:
-            return stated > max(self._sizes.get(kind, ()), default=0)
+        if kind == "thread" and ("thread", self._reader.thread_key(document.url)) in self._stated:
+            return True
         if kind != "thread" and self._threads_are_counted:
             # Without its stated length, a whole thread of the usual size would look cut.
             return True

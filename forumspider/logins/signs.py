@@ -13,9 +13,9 @@ _IN_LABEL = re.compile(r"(?:log|sign) ?(?:in|on)", re.IGNORECASE)
 
 
 def password_fields(document: Document) -> int:
-    text = document.text
-    is_named = "password" in text or "PASSWORD" in text or "Password" in text
-    return len(document.tree.css("input[type=password i]")) if is_named else 0
+    # Every page passes through here, and a selector takes twice as long.
+    types = (field.attrs.get("type") or "" for field in document.tree.tags("input"))
+    return sum(kind.lower() == "password" for kind in types)
 
 
 def was_sent_to_login(asked: str, document: Document) -> bool:

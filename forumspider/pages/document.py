@@ -20,9 +20,10 @@ _VOID = ("<br", "<img", "<input", "<meta", "<link", "<hr", "<path", "<use", "<ci
 
 def _closed(html: str) -> str:
     # The pattern is slow to scan a whole page, so it first looks at the few tags that end so.
-    tags = (piece[piece.rfind("<") :] for piece in html.split("/>")[:-1])
-    is_needed = any(not tag.startswith(_VOID) for tag in tags)
-    if not is_needed:
+    for piece in html.split("/>")[:-1]:
+        if not piece.startswith(_VOID, piece.rfind("<")):
+            break
+    else:
         return html
     # Where every such tag has an end tag too, the slash is a slip, and browsers ignore it.
     names = {name for name in set(_SELF_CLOSED.findall(html)) if _lacks_end_tags(html, name)}

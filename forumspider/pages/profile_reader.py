@@ -107,12 +107,11 @@ class ProfileReader:
         """`whole`: the page holds all the posts that the thread's row states."""
         here, tree = self._url(document), document.tree
         address, links = self._own_links(document, bodies)
-        declared = tree.css(_DECLARED)
         if selector := self.profile.thread_pager:
-            found = pager_links(here, declared + tree.css(selector), address)
+            found = pager_links(here, tree.css(f"{_DECLARED}, {selector}"), address)
             if found or whole:
                 return found
-        return pager_links(here, declared + tree.css(links), address)
+        return pager_links(here, tree.css(f"{_DECLARED}, {links}"), address)
 
     def _own_links(
         self, document: Document, bodies: set[int]
