@@ -136,9 +136,8 @@ def leads_elsewhere(url: str, here: str) -> bool:
     if _NEIGHBOUR.search(url) and not _NEIGHBOUR.search(here):
         return True
     scripts = {match[1] for match in map(_SCRIPT.search, (url, here)) if match}
-    added = set(_WORD.findall(_SORTING.sub("", target_of(url)))) - set(
-        _WORD.findall(target_of(here))
-    )
+    words = _WORD.findall(_SORTING.sub("", target_of(url)))
+    added = set(words) - set(_WORD.findall(target_of(here)))
     return len(scripts - {"index"}) > 1 or any(map(_ACTION.fullmatch, added))
 
 

@@ -206,7 +206,8 @@ class PostKeeper:
         if content_of(post.body) == content_of(record.body):
             return False
         # The same markup gives a shorter text once its author's signature has been learned.
-        if post.body.html == record.body.html and record.body.text.startswith(post.body.text):
+        is_same_markup = bool(post.body.html) and post.body.html == record.body.html
+        if is_same_markup and record.body.text.startswith(post.body.text):
             return False
         if record.edition == self._ledger.site.edition and not self.extracts_anew:
             return True

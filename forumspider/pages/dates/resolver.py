@@ -49,7 +49,7 @@ def resolve(
     offset = layout.clock and layout.clock.offset and fixed_offset(text[layout.clock.offset])
     at = datetime.combine(day, clock, offset or None)
     if zone.candidates and not offset:
-        at = zone.place(at)
+        at, precision = zone.place(at), precision + zone.doubt(at)
     relative = not (layout.numbers or layout.month)
     return Moment(at, precision, text[layout.start : layout.end], relative)
 

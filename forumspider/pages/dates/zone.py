@@ -46,6 +46,14 @@ class Zone:
         offset = offsets.pop() if len(offsets) == 1 else None
         return wall if offset is None else wall.replace(tzinfo=_fixed(offset))
 
+    def doubt(self, wall: datetime) -> int:
+        """Seconds by which `wall` may be out, since the clocks went back and showed it twice."""
+        zone = self.candidates[-1]
+        first, second = zone.utcoffset(wall), zone.utcoffset(wall.replace(fold=1))
+        if first is None or second is None or first <= second:
+            return 0
+        return int((first - second).total_seconds())
+
     def show(self, instant: datetime) -> datetime:
         """The same instant on the site's clock, or unchanged if that is uncertain."""
         offsets = {instant.astimezone(zone).utcoffset() for zone in self.candidates}

@@ -176,6 +176,11 @@ def test_the_users_zone_beats_the_learned_one_and_minds_daylight_saving():
         assert moment.at.utcoffset() == timedelta(hours=hours)
 
 
+def test_a_time_that_the_clocks_showed_twice_may_be_an_hour_out():
+    times = (read(f"26 Oct 2025 0{hour}:30", timezone="Europe/Berlin") for hour in (1, 2, 3))
+    assert [moment.precision for moment in times] == [60, 3660, 60]
+
+
 def test_an_offset_is_given_only_where_the_possible_zones_agree():
     zone = "+01:00 or Europe/Berlin"
     assert read("5 Jan 2026 12:00", zone=zone).at.isoformat() == "2026-01-05T12:00:00+01:00"
