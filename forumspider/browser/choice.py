@@ -143,6 +143,7 @@ class Choice:
 
     async def _second_look(self, route: Route, document: Document) -> Document | None:
         assert self._doubts is not None
+        # Most pages are whole threads, and that is quicker to tell than whether they have scripts.
         if self._doubts.is_known_whole(document) or not self._is_scripted(document):
             return None
         if not self._doubts.is_worth_reading(document):

@@ -42,7 +42,7 @@ class Doubts:
         """Reading costs as much again as the crawl's own. A page that was cut is a long one."""
         kind = self.kind_of(document.url)
         if kind == "thread" and ("thread", self._reader.thread_key(document.url)) in self._stated:
-            return True
+            return not self.is_known_whole(document)
         if kind != "thread" and self._threads_are_counted:
             # Without its stated length, a whole thread of the usual size would look cut.
             return True

@@ -149,10 +149,9 @@ class _Walk:
 
     def _is_label(self, node: LexborNode, text: str) -> bool:
         """It introduces a removed part, or divides two."""
-        text = " ".join(text.split())
-        if text in self.labels:
+        if self.labels and " ".join(text.split()) in self.labels:
             return any(n is not None and n.mem_id in self.removed for n in (node.prev, node.next))
-        return text in _DIVIDERS and bool(self.cut) and node.prev == self.cut[-1]
+        return bool(self.cut) and node.prev == self.cut[-1] and text.strip() in _DIVIDERS
 
     def element(self, node: LexborNode, tag: str, depth: int) -> None:
         attributes = node.attributes

@@ -161,6 +161,8 @@ class Approach:
     async def _site_at_folder(self, reader: Reader) -> SiteRecord | None:
         """A script such as `forum.php` may be what its folder shows too."""
         folder = urljoin(reader.home, "./")
+        if site_key(folder) == site_key(reader.home):
+            return None
         site = await self._recall_site(site_key(folder))
         if site is None or site.id in self._ports.others:
             return None
