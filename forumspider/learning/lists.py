@@ -133,19 +133,20 @@ class LinkList:
         urls = [entry.url for entry in self.entries]
         return identity_pattern(urls, self.outline.document.url, nested=True) or self.pattern
 
-    def stand_in_a_board(self) -> None:
+    def stand_in_a_board(self, others: Sequence[str]) -> None:
         """The page is one board of several, so its name in the links is no sign of a thread."""
         urls = [entry.url for entry in self.entries]
-        pattern = identity_pattern(urls, self.outline.document.url, in_board=True)
+        pattern = identity_pattern(urls, self.outline.document.url, other_boards=others)
         self.pattern = self._admitting_numbers(pattern) if pattern else self.pattern
 
     def _admitting_numbers(self, pattern: str) -> str:
         """A title may be a number, such as "2026", if the pager tells pages in another way."""
-        wider, link = pattern.replace(NOT_A_NUMBER, ""), self.outline.document.link
+        link = self.outline.document.link
         here = target_of(self.outline.document.url).rstrip("/")
         targets = (target_of(url) for a in self.outline.anchors if (url := link(a.href)))
-        pages = [one for one in targets if _LATER_PAGE.fullmatch(one.removeprefix(here))]
-        return wider if pages and not any(map(compiled(wider).search, pages)) else pattern
+        pages = [page for one in targets if (page := _LATER_PAGE.fullmatch(one.removeprefix(here)))]
+        is_told = pages and not any(page[0].strip("/").isdecimal() for page in pages)
+        return pattern.replace(NOT_A_NUMBER, "") if is_told else pattern
 
     def holds(self, node: Node) -> bool:
         return any(part.holds(node) for record in self.records for part in record)

@@ -52,7 +52,16 @@ _UNSEEN = frozenset(
         "-comment",
     ]
 )
-_ROLES = ("itemprop", "component", "data-role", "itemtype", "role", "rel")
+_ROLES = (
+    "itemprop",
+    "component",
+    "data-role",
+    "itemtype",
+    "role",
+    "rel",
+    "property",
+    "data-testid",
+)
 _LOOKS = ("colspan", "rowspan", "valign", "align", "size", "width")
 _NAMING = frozenset(("id", *_ROLES, *_LOOKS))
 _PLAIN_CLASS = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)

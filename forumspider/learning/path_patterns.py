@@ -10,13 +10,14 @@ KEYWORD = re.compile(r"[A-Za-z_-]{1,24}(?:\.\w{2,4})?")
 _SEGMENT = r"[^/?&]"
 _NUMBERED_FILE = re.compile(r"\d+(\.[a-z]+)")
 _FILE = re.compile(r"([A-Za-z_]+)[-_]?\d*(\.[a-z]{2,4})")
-_NOT_A_PAGE = r"(?!paged?[/-]?\d)"
+_NOT_A_PAGE = r"(?![Pp]aged?[/-]?\d|index\d*\.)"
 NOT_A_NUMBER = r"(?!\d+(?![^/?]))"
 """After a board's name, a bare number may be that of the board's later page."""
 _NO_SCRIPT = r"(?![^?]*\.(?:php|cgi|pl|aspx?|jsp)\b)"
-_PAGE_SUFFIX = r"(?:/(?:paged?[/-]?|p)?\d+|/index\d*\.html?)?/?(?:\?|$)"
+_PAGE_SUFFIX = r"(?:/(?:[Pp]aged?[/-]?|p)?\d+|/index\d*\.html?)?/?(?:\?|$)"
 _PAGE_IN_NAME = r"(?:(?:[-_,]|[-_]?(?:[sp]|page-?))\d+){0,2}"
-_KIND = re.compile(r"[A-Z][a-z]{2,11}[-_]")
+_WORDS = re.compile(r"(?:[A-Za-z]+[-_:]){1,3}")
+_KIND = re.compile(r"[A-Z][a-z]{2,11}[-_:]")
 
 Candidate = tuple[int, str]
 """A rank, lowest best, and a pattern."""
@@ -105,6 +106,11 @@ def _number_forms(segment: str) -> Iterator[Candidate]:
             if ending and ending[1]:
                 # Only the count of numbers may tell a thread from its board.
                 yield rank + 1, start + _shape(tail)
+            if lead := re.match(r"\d+(?=[-_.,])", head):
+                # Or the first number may, if it is the same in all.
+                yield rank + 2, rf"{lead[0]}{_shape(head[lead.end() :])}(\d+)"
+        elif turn == 0 and _WORDS.fullmatch(head):
+            yield 5 + small, rf"{literal(head)}(\d+)"
         if not ending or ending[1].count("-") > 2:
             continue
         last = re.escape(ending[2] or "") + "(?![^/?&;])"

@@ -47,7 +47,7 @@ class _Survey:
         else:
             top, self.descent = await find_forum(self.explorer)
         listing, found = max(self.descent.threads, key=lambda p: (not p[1].is_aside, p[1].score))
-        await self._learn_threads(found)
+        await self._learn_threads(listing, found)
         if not self.samples:
             raise no_forum(self.explorer)
         self._set_side_boxes_apart(found)
@@ -75,9 +75,12 @@ class _Survey:
     def _is_paged(self, view: View) -> bool:
         return bool(ProfileReader(self.profile).read_list(view.document).next)
 
-    async def _learn_threads(self, found: LinkList) -> None:
+    async def _learn_threads(self, listing: View, found: LinkList) -> None:
         if self.descent.boards:
-            found.stand_in_a_board()
+            # A sub-board's URL may spell the board's name too.
+            here = self.explorer.url(listing).rstrip("/")
+            boards = (entry.url for entry in self.descent.boards[0][1].entries)
+            found.stand_in_a_board([url for url in boards if not url.startswith(here)])
         fields = RowFields(found)
         profile = replace(self.profile, thread_id=(found.pattern,))
         if fields.is_threaded():

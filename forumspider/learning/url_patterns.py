@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 
 from forumspider.learning.path_patterns import IN_PATH, KEYWORD, Candidate, in_path, literal
@@ -11,7 +11,7 @@ from forumspider.urls import target_of
 _NAMED_QUERY = re.compile(r"[\w\[\]%.-]+=(?!/|%2F|\w+/)")
 _PAIR = re.compile(r"([\w\[\]%.-]+)=([^&;]*)")
 _SCRIPT = re.compile(r"[\w-]+\.(?:php\d?|aspx?|jspa?|cgi|pl|cfm|do)")
-_PAGED = re.compile(r"/(?:paged?[/-]?|p)\d+/?$")
+_PAGED = re.compile(r"/(?:[Pp]aged?[/-]?|p)\d+/?$")
 _PATH_PARTS, _FITS_THE_BOARD = 4, 15
 _PAGING = re.compile(r"page|start|offset|^p$", re.IGNORECASE)
 
@@ -21,21 +21,18 @@ def identity_pattern(
     page: str,
     nested: bool = False,
     proven: str | None = None,
-    in_board: bool = False,
+    other_boards: Sequence[str] | None = None,
 ) -> str | None:
     """The most telling pattern that gives most of the URLs each an id of its own.
 
     `page` is where the links stand: what they share with it says where they are, not what.
     `nested` lets a name without a number run over several segments, as a sub-board's does.
-    `in_board` says that `page` is a board, whose name other boards' links will not have.
+    `other_boards` says that `page` is a board, whose name the links in those will not have.
     With `proven`, only that URL is sure to be of the kind, and the others merely stand near it.
     """
     targets = list(dict.fromkeys(map(target_of, urls)))[:40]
     here = target_of(page)
-    names = [name for name in _PAGED.sub("", here.partition("?")[0]).split("/") if name]
-    # A page that deep is a board too, or else its folder is told by the words before it.
-    is_board = in_board or (len(names) > 1 and "-" in names[-1] and not nested)
-    board = names[-1] if names and is_board and "." not in names[-1] else ""
+    board = "" if nested else _board_name(here, other_boards)
     ranks: defaultdict[str, int] = defaultdict(int)
     models = targets[:2] + targets[-2:] + targets[len(targets) // 2 :][:1]
     for target in [target_of(proven)] if proven else models:
@@ -52,6 +49,22 @@ def identity_pattern(
     good = [pattern for pattern, count in cover.items() if count and count >= 0.85 * most]
     numbered = [p for p, count in cover.items() if ranks[p] < 100 and count > max(0.7 * most, 3)]
     return min(good + numbered, key=lambda p: (ranks[p], -cover[p]), default=None)
+
+
+def _board_name(here: str, other_boards: Sequence[str] | None) -> str:
+    """The part of a board's path that its threads' paths may repeat."""
+    names = [name for name in _PAGED.sub("", here.partition("?")[0]).split("/") if name]
+    shared = {_stem(name) for url in other_boards or () for name in target_of(url).split("/")}
+    own = [stem for stem in map(_stem, names) if stem not in shared and not stem.isdecimal()]
+    if shared and own and "?" not in here:
+        return own[-1]
+    # A page that deep is a board too, or else its folder is told by the words before it.
+    is_board = other_boards is not None or (len(names) > 1 and "-" in names[-1])
+    return names[-1] if names and is_board and "." not in names[-1] else ""
+
+
+def _stem(name: str) -> str:
+    return re.sub(r"\.[a-z]{3,5}$", "", name)
 
 
 def is_vague(pattern: str) -> bool:

@@ -83,13 +83,23 @@ def first_page(
     links = [link for link in _links(here, anchors, address) if link.shown]
     linked = {link.shown for link in links}
     for link in links:
-        if link.shown == 1 and (frame := _pager_around(link.node)):
-            labels = map(_PAGE_LABEL.fullmatch, frame.text(separator=" ")[:300].split())
-            shown = [int(label[1]) for label in labels if label]
-            # The page's own number is the one that leads nowhere, right after its neighbour's.
-            if any(b == a + 1 and a in linked and b not in linked for a, b in pairwise(shown)):
-                return link.url
+        shown = numbers_beside(link.node) if link.shown == 1 else []
+        # The page's own number is the one that leads nowhere, right after its neighbour's.
+        if any(b == a + 1 and a in linked and b not in linked for a, b in pairwise(shown)):
+            return link.url
     return None
+
+
+def page_number(anchor: LexborNode) -> int | None:
+    label = _PAGE_LABEL.fullmatch(anchor.text(strip=True, separator=" ").strip())
+    return int(label[1]) if label else None
+
+
+def numbers_beside(anchor: LexborNode) -> list[int]:
+    """All that its pager shows, if it stands in one."""
+    frame = _pager_around(anchor)
+    words = frame.text(separator=" ")[:300].split() if frame else []
+    return [int(label[1]) for label in map(_PAGE_LABEL.fullmatch, words) if label]
 
 
 def counts_pages(name: str) -> bool:

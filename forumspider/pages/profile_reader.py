@@ -1,7 +1,7 @@
 """The one extraction path for HTML: a document and a profile in, a page of records out."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Set
 
 from selectolax.lexbor import LexborNode
 
@@ -10,6 +10,7 @@ from forumspider.pages.dates import DateReader
 from forumspider.pages.document import Document
 from forumspider.pages.identity import Identity
 from forumspider.pages.page_menus import next_in_menu
+from forumspider.pages.page_spellings import own_pages
 from forumspider.pages.paging import first_page, pager_links
 from forumspider.pages.posts import PostReader, locate
 from forumspider.pages.profile import Profile
@@ -39,16 +40,19 @@ class ProfileReader:
         rows = RowReader(document, self.identity, self.dates)
         threads = rows.threads(profile.threads)
         boards = rows.boards(profile.boards, profile.board_menu)
-        boards = [board for board in boards if board.key != key]
+        links = rows.outside(document.tree.css(_EVERY_LINK))
+        pages = self._own_pages(document, links) if threads else set()
+        own = {key, *map(self.identity.board_key, pages)}
+        boards = [board for board in boards if board.key not in own]
         kind: PageType = "thread_list" if threads else "index" if boards else "other"
         page = Page(kind, url, key, boards=boards, threads=threads)
-        links = rows.outside(document.tree.css(_EVERY_LINK))
         if threads or any(board.listing for board in boards):
             named = (
                 rows.outside(document.tree.css(profile.list_pager)) if profile.list_pager else []
             )
             onward = self._list_pager(document, named) if named else []
-            page.next = [Route(link) for link, _ in onward or self._list_pager(document, links)]
+            onward = onward or self._list_pager(document, links, pages)
+            page.next = [Route(link) for link, _ in onward]
             if not page.next and not profile.list_pager:
                 page.next = self._menu_pager(document, self.identity.board_key)
         return page, links
@@ -87,7 +91,7 @@ class ProfileReader:
         return [Route(url)] if url and url != here and key_of(url) == key_of(here) else []
 
     def _list_pager(
-        self, document: Document, anchors: list[LexborNode]
+        self, document: Document, anchors: list[LexborNode], pages: Set[str] = frozenset()
     ) -> list[tuple[str, LexborNode]]:
         identity, here = self.identity, self._url(document)
         own = identity.board_key(here)
@@ -97,7 +101,7 @@ class ProfileReader:
             if (url := identity.link(document, anchor.attrs.get("href"))) is None:
                 return None
             is_other = identity.board_key(url) not in (own, None) or identity.thread_key(url)
-            return None if is_other and not url.startswith(below) else url
+            return None if is_other and not url.startswith(below) and url not in pages else url
 
         return pager_links(here, document.tree.css(_DECLARED) + anchors, address)
 
@@ -111,7 +115,23 @@ class ProfileReader:
             found = pager_links(here, tree.css(f"{_DECLARED}, {selector}"), address)
             if found or whole:
                 return found
-        return pager_links(here, tree.css(f"{_DECLARED}, {links}"), address)
+        found = pager_links(here, tree.css(f"{_DECLARED}, {links}"), address)
+        if found or whole:
+            return found
+        anchors = tree.css(selector or _EVERY_LINK)
+        pages = self._own_pages(document, anchors)
+
+        def spelt_otherwise(anchor: LexborNode) -> str | None:
+            url = without_fragment(self.identity.link(document, anchor.attrs.get("href")) or "")
+            return url if url in pages and not fields.is_within(anchor, bodies) else None
+
+        return pager_links(here, anchors, spelt_otherwise) if pages else []
+
+    def _own_pages(self, document: Document, anchors: list[LexborNode]) -> set[str]:
+        def link(anchor: LexborNode) -> str | None:
+            return self.identity.link(document, anchor.attrs.get("href"))
+
+        return own_pages(self._url(document), anchors, link)
 
     def _own_links(
         self, document: Document, bodies: set[int]

@@ -71,9 +71,10 @@ class ListPass:
         try:
             async for route, document in self._pager.candidates(page.next):
                 following = self._read(document)
+                is_ours = document.url == route.url or following.key in (None, page.key)
                 if following.type == "other" or (page.threads and not following.threads):
                     self.blank = PageError(route.url, NO_ROWS) if full else None
-                elif following.key in (None, page.key) and not self._seen >= _keys(following):
+                elif is_ours and not self._seen >= _keys(following):
                     self.blank, self.repeated = None, False
                     await self._take(route, document, following)
                     return True

@@ -92,7 +92,8 @@ class Reading:
                     raise
                 continue
             page = self._context.read_thread(document, self.row)
-            if self._is_ours(page) and await self._joins(mark, page.posts, far=index >= 3):
+            is_ours = self._is_ours(mark.route, document, page)
+            if is_ours and await self._joins(mark, page.posts, far=index >= 3):
                 self._marks, self.found, self.left_out = marks[:index], mark.before, True
                 self._seen.update(map(post_mark, page.posts[: mark.repeats]))
                 return mark.route, document, page
@@ -178,7 +179,7 @@ class Reading:
                 following = self._context.read_thread(document, self.row)
                 if following.type != "thread":
                     self.cut_off = PageError(route.url, NO_POSTS)
-                elif self._is_ours(following):
+                elif self._is_ours(route, document, following):
                     fresh = await self._fresh(following)
                     if fresh or not self._withheld.issuperset(following.withheld):
                         self.cut_off = None
@@ -189,8 +190,10 @@ class Reading:
             self.cut_off = error
         return None
 
-    def _is_ours(self, page: Page) -> bool:
-        return page.type == "thread" and (page.key is None or page.key in self._thread.keys)
+    def _is_ours(self, route: Route, document: Document, page: Page) -> bool:
+        """The pager vouches for its link, but not for where that redirects."""
+        is_vouched = document.url == route.url or page.key is None
+        return page.type == "thread" and (is_vouched or page.key in self._thread.keys)
 
     async def _fresh(self, page: Page) -> list[Post]:
         """Posts with no id that are alike on one page are several; across pages they are one."""
