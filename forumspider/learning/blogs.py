@@ -3,6 +3,7 @@
 from forumspider.learning.descent import Descent
 from forumspider.learning.lists import LinkList
 from forumspider.learning.row_fields import RowFields
+from forumspider.learning.time_slots import moments
 from forumspider.learning.view import View
 
 ARTICLE_LENGTH, _SHORT_ARTICLE = 110, 1500
@@ -14,6 +15,8 @@ def is_blog(descent: Descent) -> bool:
         return False  # A blog's categories state one count at most.
     if any(found.times and RowFields(found).distinct_names() > 1 for _, found in descent.boards):
         return False  # Nor do they say who wrote last.
+    if any(_tells_the_last_reply(f, v) for _, f in descent.threads for v in descent.thread_pages):
+        return False
     bodies = [table.body.first for view in descent.thread_pages for table in view.posts.tables]
     is_terse = all(found.prose <= ARTICLE_LENGTH for _, found in descent.threads)
     if descent.boards and is_terse and all(body.size < _SHORT_ARTICLE for body in bodies):
@@ -29,6 +32,16 @@ def is_blog(descent: Descent) -> bool:
     if is_uniform and any(teased):
         return False
     return all(_lists_articles(found) for found in lists)
+
+
+def _tells_the_last_reply(found: LinkList, thread: View) -> bool:
+    """The thread's row has that time, where an article's would have its own."""
+    rows = {n for n, entry in enumerate(found.entries) if entry.title == thread.clues.title}
+    listed = [read[number] for _, read in found.times for number in rows & read.keys()]
+    replies = [t.time for t in thread.posts.tables if t.time and t.table.records[1:]]
+    written = {m.at for time in replies for m in moments(time, thread.outline.dates).values()}
+    is_main = not found.is_aside and found.prose > ARTICLE_LENGTH
+    return is_main and any(m.precision <= 60 and m.at == max(written) for m in listed if written)
 
 
 def is_editorial(view: View) -> bool:

@@ -82,9 +82,10 @@ def _in_attribute(table: Table) -> Author | None:
 
 
 def _is_name_in(author: Author, byline: Author) -> bool:
-    """The line's changing part has an element of its own, and the rest is one label."""
-    rests = {line.replace(author.names.get(n, "\0"), "") for n, line in byline.names.items()}
-    return len(rests) == 1 and rests != {""} and len(set(author.names.values())) > 2
+    """What tells the lines apart has an element of its own. The rest is a label or a rank."""
+    pairs = {(author.names.get(n, "\0"), line) for n, line in byline.names.items()}
+    is_part = all(name in line and name != line for name, line in pairs)
+    return is_part and len({name for name, _ in pairs}) == len(pairs) > 2
 
 
 def _promise(author: Author) -> float:

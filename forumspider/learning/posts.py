@@ -264,6 +264,10 @@ def _is_same_region(records: list[Record], table: PostTable) -> bool:
     return all(len(a) <= len(b) and any(part.holds(a[0]) for part in b) for a, b in pairs)
 
 
+def _are_siblings(records: list[Record]) -> bool:
+    return len({id(record[0].parent) for record in records}) == 1
+
+
 def _tables(outline: Outline, found: list[list[Record]], clues: Clues) -> list[PostTable]:
     def bulk(records: list[Record]) -> float:
         return sum(sqrt(sum(n.size - n.linked for n in record)) for record in records)
@@ -272,6 +276,12 @@ def _tables(outline: Outline, found: list[list[Record]], clues: Clues) -> list[P
         parts = (part for record in records[:_RECORDS_A_PAGE] for part in record)
         return not is_chrome(outline, parts, clues.elsewhere)
 
+    # Records that are no siblings may share a class with a side box's rows.
+    found = [
+        own
+        for records in found
+        if (own := records if _are_siblings(records) else [r for r in records if is_own([r])])[1:]
+    ]
     tables: list[PostTable] = []
     for records in islice(filter(is_own, sorted(found, key=bulk, reverse=True)), _REGIONS_A_PAGE):
         best = max(tables, key=lambda table: table.score, default=None)

@@ -110,7 +110,7 @@ def record_selector(
 ) -> str:
     """Finds the table's records and their like elsewhere on the pages, but no impostor.
 
-    Only a `plausible` element can be an impostor: the reader passes over the others.
+    Outside the records, the reader passes over elements that are not `plausible`.
     """
     root = table.roots[0]
     members = {id(node) for node in root.nodes.values()}
@@ -126,9 +126,12 @@ def record_selector(
     def is_impostor(node: Node) -> bool:
         if id(node) in others:
             return True
-        if id(node) in members or not plausible(node):
+        if id(node) in members:
             return False
-        return id(node) in frames or max(map(node.likeness, models)) < ALIKE - 0.1
+        if plausible(node):
+            return id(node) in frames or max(map(node.likeness, models)) < ALIKE - 0.1
+        # A grid's class may name a part of the record too, whose fields would then be confused.
+        return any(id(frame) in members for frame in node.ancestors())
 
     def errors(selector: str) -> int:
         found = [node for outline in outlines for node in outline.select(selector)]
