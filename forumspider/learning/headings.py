@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from forumspider.learning.outline import HEADINGS, Node, Outline
 from forumspider.learning.selectors import page_selectors
-from forumspider.pages.fields import text_of
+from forumspider.pages.fields import is_marked_title, text_of
 
 
 def page_title(outline: Outline) -> str:
@@ -34,7 +34,8 @@ def title_selector(
 
     def fits(text: str, title: str) -> bool:
         stem = title.removesuffix("...").removesuffix("…").rstrip()
-        return text == title or (stem != title and text.startswith(stem))
+        is_cut = stem != title and text.startswith(stem)
+        return text == title or is_cut or is_marked_title(title, text)
 
     outline, title = samples[0]
     nodes = [n for n in outline.nodes if n.own and n.size <= 300 and fits(n.text, title)]

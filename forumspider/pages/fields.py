@@ -74,6 +74,12 @@ def link_title(anchor: LexborNode) -> str:
     return whole if stem != shown and whole.startswith(stem) else shown
 
 
+def is_marked_title(shown: str, title: str) -> bool:
+    """It is the title after a symbol, such as a list puts before a pinned thread's."""
+    mark = shown.removesuffix(f" {title}")
+    return mark != shown and not any(map(str.isalnum, mark))
+
+
 def spaced_text(node: LexborNode) -> str:
     """Keeps the texts of neighbouring elements apart, as "3" and "120" must be."""
     return node.text(separator=" ")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import astuple, replace
 
+from forumspider.pages.fields import is_marked_title
 from forumspider.pages.moment import Moment
 from forumspider.pages.records import Listing, ThreadRow
 from forumspider.routes import Route
@@ -227,7 +228,7 @@ def readdress(thread: ThreadRecord, url: str, route: Route) -> None:
 
 def _retitle(thread: ThreadRecord, row: ThreadRow, news: bool) -> None:
     """A URL that differs only in its query may just tell which list page it stood on."""
-    if not _is_cut_short(row.title, thread.title):
+    if not (_is_cut_short(row.title, thread.title) or is_marked_title(row.title, thread.title)):
         renamed, thread.title = row.title != thread.title, row.title
         news |= renamed
     only_longer = row.url.startswith((f"{thread.url}&", f"{thread.url}?"))

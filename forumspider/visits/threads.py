@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from forumspider.failures import Dropped, PageError
 from forumspider.pages.document import Document
+from forumspider.pages.fields import is_marked_title
 from forumspider.pages.records import Listing, Page, ThreadRow
 from forumspider.store.records import ListState, ThreadRecord
 from forumspider.visits.backlog import FELL_SHORT, Backlog, Job
@@ -121,7 +122,8 @@ class ThreadUpdater:
         cut_short = thread.title.endswith(("...", "…"))
         # A list of the latest posts gives a reply's subject.
         is_reply = _REPLY_MARK.sub("", thread.title) == page.title
-        if page.title and (cut_short or is_reply or not thread.title or thread.listed == Listing()):
+        is_better = cut_short or is_reply or is_marked_title(thread.title, page.title or "")
+        if page.title and (is_better or not thread.title or thread.listed == Listing()):
             thread.title = page.title
         if page.board is not None:
             thread.placed = True

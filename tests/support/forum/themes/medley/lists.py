@@ -66,7 +66,7 @@ AXES = {
     "row_pages": {"no": "", "yes": " <span{c[mini-pager]}>[ {links} ]</span>"},
     "excerpt": {"no": "", "yes": "<p{c[excerpt]}>{excerpt}</p>"},
     "tags": {"no": "", "yes": "<div{c[tags]}>{links}</div>"},
-    "pins": {"unmarked": "", "labelled": "<b>{say[Pinned]}:</b> ", "apart": ""},
+    "pins": {"unmarked": "", "labelled": "<b>{say[Pinned]}:</b> ", "apart": "", "in_title": ""},
 }
 
 _CAPTIONS = {
@@ -130,6 +130,8 @@ def _thread(hand, thread):
 def _title(hand, thread, first):
     pen = hand.pen
     label = hand.element("span", "label", ("Solved", "Idea")[thread.id % 2]) * (thread.id % 3 == 0)
+    if thread.pinned and hand.recipe.has("pins=in_title"):
+        first = first | {"title": f"📌 {first['title']}"}
     title = hand.fill("pins") * thread.pinned + hand.fill("row_title", label=label, **first)
     if (pages := pen.site.page_of(thread.last)) > 1:
         links = (pen.link("thread", thread, str(page), page) for page in range(1, pages + 1))
