@@ -23,8 +23,8 @@ class Explorer:
     def url(self, view: View) -> str:
         return without_fragment(self.sessions.strip(view.document.url))
 
-    def has_seen(self, url: str) -> bool:
-        return url in self._views
+    def seen(self, url: str) -> View | None:
+        return self._views.get(url)
 
     async def view(self, url: str, clues: Clues | None = None) -> View | None:
         """None if the page cannot be had, or the survey has looked at too many."""

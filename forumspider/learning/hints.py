@@ -28,7 +28,8 @@ NOT_AUTHOR = _words(
     r"|like|react|thank|flair|tag|categor"
 )
 MEMBER_URL = _words(
-    r"member|profil|user|author|people|mitglied|membre|usuario|[/?&;](?:u|uid|space)[/=-]|/@|/~"
+    r"member|profil|user|author|people|participant|mitglied|membre|usuario"
+    r"|[/?&;](?:u|uid|space)[/=-]|/@|/~"
 )
 NOT_POST_TIME = _words(r"join|regist|edit|modif|updat|since|seen|visit|activ|signup")
 POST_TIME = _words(r"creat|publish|post|date|time")

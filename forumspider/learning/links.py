@@ -111,8 +111,8 @@ def _split(group: list[tuple[Node, str]]) -> list[list[tuple[Node, str]]]:
 def _interleave(groups: list[list[tuple[Node, str]]]) -> bool:
     """Two of the groups meet in rows, and are not just stripes on alternate rows."""
     one, other = sorted(groups, key=len)[-2:]
-    first, second = one[0][0], min(other, key=lambda link: abs(link[0].order - one[0][0].order))[0]
-    meeting = next(node for node in first.ancestors() if node.holds(second))
+    first = one[0][0]
+    meeting, second = next((n, a) for n in first.ancestors() for a, _ in other if n.holds(a))
     if len(one) > 1:
         return not meeting.holds(one[-1][0])
     sides = [child for child in meeting.children if child.holds(first) or child.holds(second)]

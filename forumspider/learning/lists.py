@@ -143,9 +143,12 @@ class LinkList:
         """A title may be a number, such as "2026", if the pager tells pages in another way."""
         link = self.outline.document.link
         here = target_of(self.outline.document.url).rstrip("/")
-        targets = (target_of(url) for a in self.outline.anchors if (url := link(a.href)))
-        pages = [page for one in targets if (page := _LATER_PAGE.fullmatch(one.removeprefix(here)))]
-        is_told = pages and not any(page[0].strip("/").isdecimal() for page in pages)
+        urls = ((anchor, link(anchor.href)) for anchor in self.outline.anchors)
+        endings = ((a, target_of(url).removeprefix(here)) for a, url in urls if url)
+        pages = [(a, end.strip("/")) for a, end in endings if _LATER_PAGE.fullmatch(end)]
+        worded = [(a, end) for a, end in pages if not end.isdecimal()]
+        is_numbered = any(a.text.isdecimal() for a, _ in worded)
+        is_told = is_numbered or 0 < len(worded) == len(pages)
         return pattern.replace(NOT_A_NUMBER, "") if is_told else pattern
 
     def holds(self, node: Node) -> bool:

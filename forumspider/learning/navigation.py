@@ -16,6 +16,8 @@ from forumspider.urls import host_of, target_of, without_fragment
 
 Key = Callable[[str], str | None]
 
+_TRAIL_ELEMENTS = 20
+
 
 def _ranked(scores: dict[str, float]) -> list[str]:
     return sorted(scores, key=lambda url: (-scores[url], len(url)))
@@ -216,7 +218,8 @@ def breadcrumb_selector(
     for anchor in anchors:
         for selector in page_selectors(anchor):
             found = [(_boards(page, selector, board_key), board) for page, board in samples]
-            if not all(_is_trail(keys, board, anchor in crumbs) for keys, board in found):
+            may_go_on = anchor in crumbs and _ends_nearby(view, selector, board_key, anchor)
+            if not all(_is_trail(keys, board, may_go_on) for keys, board in found):
                 continue
             in_front = set(_boards(front, selector, board_key))
             if is_board or len(in_front) < 2 or in_front != set(found[0][0]):
@@ -235,10 +238,20 @@ def _boards(view: View, selector: str, board_key: Key) -> list[str]:
     return [key for key in map(board_key, urls) if key]
 
 
-def _is_trail(keys: list[str], board: str | None, is_crumb: bool) -> bool:
+def _ends_nearby(view: View, selector: str, board_key: Key, crumb: Node) -> bool:
+    """Its last board is one of that crumb's trail, not a link further down that looks like one."""
+    urls = ((node, view.document.link(node.href)) for node in view.outline.select(selector))
+    boards = [(node, key) for node, url in urls if url and node.size and (key := board_key(url))]
+    near = {key for node, key in boards if abs(node.order - crumb.order) < _TRAIL_ELEMENTS}
+    return bool(boards) and boards[-1][1] in near
+
+
+def _is_trail(keys: list[str], board: str | None, may_go_on: bool) -> bool:
     if not keys or len(set(keys)) > 6:
         return False
     # A list may show its sub-boards' threads, so a true trail may go on below it.
     return (
-        (board is None and len(set(keys)) <= 3) or keys[-1] == board or (is_crumb and board in keys)
+        (board is None and len(set(keys)) <= 3)
+        or keys[-1] == board
+        or (may_go_on and board in keys)
     )

@@ -16,7 +16,12 @@ from forumspider.learning.quotes import quote_selector
 from forumspider.learning.selectors import button_selector, field_selector, record_selector
 from forumspider.learning.slots import Slot, Table
 from forumspider.learning.time_slots import choose_time
-from forumspider.learning.trimmings import loose_labels, not_the_authors, signature_separator
+from forumspider.learning.trimmings import (
+    edit_note,
+    loose_labels,
+    not_the_authors,
+    signature_separator,
+)
 from forumspider.pages.fields import first
 from forumspider.pages.profile import Field, PostRule
 
@@ -52,6 +57,8 @@ class PostTable:
             else None
         )
         removed = list(not_the_authors(body, self.time, author))
+        note = edit_note(body, self.time, self.outlines[0].dates)
+        removed += filter(None, [note])
         quote = quote_selector(
             list(body.nodes.values()),
             [slot.marks for slot in removed],
@@ -71,6 +78,7 @@ class PostTable:
             labels=loose_labels(removed, len(body.nodes)),
             signature_after="hr" if rule and rule.tag == "hr" else selector(rule),
             quote=quote,
+            edit_note=selector(note),
             opening=opening,
         )
 

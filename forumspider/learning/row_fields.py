@@ -11,6 +11,7 @@ from forumspider.learning.hints import is_harmless, route_of
 from forumspider.learning.link_rows import Entry
 from forumspider.learning.lists import LinkList, row_numbers
 from forumspider.learning.outline import Node
+from forumspider.learning.post_author import shared_start
 from forumspider.learning.selectors import field_selector, record_selector, steps
 from forumspider.learning.slots import Slot
 from forumspider.learning.time_slots import rising
@@ -21,6 +22,9 @@ from forumspider.urls import target_of, without_fragment
 
 _QUERY_WORD = re.compile(r"[?&;](\w+=[a-z_]+)")
 _NUMBER = re.compile(r"\d+")
+
+Names = Mapping[int, str]
+"""By the number of their row."""
 
 
 class RowFields:
@@ -46,10 +50,10 @@ class RowFields:
             posts=totals[1],
         )
 
-    def thread_rule(self, posts: Count | None = None) -> RowRule:
+    def thread_rule(self, posts: Count | None = None, wrote_last: Names | None = None) -> RowRule:
         if self.is_threaded():
             return RowRule(row=self.row, link="a[href]", pinned=self._pinned(), replies="a[href]")
-        return replace(self._rule(), posts=posts, pinned=self._pinned())
+        return replace(self._rule(wrote_last), posts=posts, pinned=self._pinned())
 
     def count_by(self, totals: Mapping[int, int]) -> Count | None:
         """The column that gives these rows' known lengths, with or without the opening post."""
@@ -114,7 +118,7 @@ class RowFields:
             for node in outline.below(entry.row):
                 url = node.size > 3 and outline.document.link(node.href)
                 other = search(target_of(url)) if url else None
-                if own and other and other.groups() != own.groups() and _nests(entry.row, node):
+                if own and other and _is_peer(own, other) and _nests(entry.row, node):
                     return True
         return False
 
@@ -124,16 +128,26 @@ class RowFields:
         slot = self._last_author() or next(iter(slots), None)
         return len(set(slot.texts.values())) if slot else 0
 
-    def _rule(self) -> RowRule:
+    def _rule(self, wrote_last: Names | None = None) -> RowRule:
         link = self.list.link
-        author, last = self._last_author(), self._last_link()
+        author, last = self._last_author(wrote_last), self._last_link()
         return RowRule(
             row=self.row,
             span=self.list.table.span,
             link=self._selector(link) if link and link.support > 0.95 else self._loose_link(),
             last_time=self._selector(self.time) if self.time else None,
-            last_author=self._selector(author.widest()) if author else None,
+            last_author=self._name_field(author.widest()) if author else None,
             last_link=self._selector(last) if last else None,
+        )
+
+    def _name_field(self, slot: Slot) -> str | Field:
+        """Leaves out a word such as "by" that shares the name's element."""
+        label = shared_start(list(slot.texts.values())).rpartition(" ")[0]
+        selector = self._selector(slot)
+        return (
+            Field(selector=selector, pattern=f"^(?:{re.escape(label)} )?(.+)")
+            if label
+            else selector
         )
 
     def _loose_link(self) -> str:
@@ -178,7 +192,7 @@ class RowFields:
         ]
         return sorted(near, key=lambda slot: (slot.distance(time), abs(slot.place - time.place)))
 
-    def _last_author(self) -> Slot | None:
+    def _last_author(self, known: Names | None = None) -> Slot | None:
         def is_name(slot: Slot) -> bool:
             counts = any(slot.holds(counter) for counter in self.list.counters)
             if slot.tag == "sup":
@@ -189,7 +203,7 @@ class RowFields:
             named = [text for text in texts if not re.match(r"\d[\d,.]*(?:\s|[kK]?$)", text)]
             return len(named) == len(slot.nodes) and len(set(named)) > 1
 
-        names = [slot for slot in self._near_time(6) if is_name(slot)]
+        names = [slot for slot in self._near_time(6) if is_name(slot) and _agrees(slot, known)]
         return next(filter(_is_member, names), names[0] if names else None)
 
     def _last_link(self) -> Slot | None:
@@ -245,9 +259,22 @@ def _counts_views(selector: str) -> bool:
     return bool(hints.VIEWS.search(selector.replace("thread", "")))
 
 
+def _agrees(slot: Slot, known: Names | None) -> bool:
+    """A starter's name does not. One row may be out of date, and a long name cut short."""
+    texts = slot.texts
+    wrong = [n for n, name in (known or {}).items() if n in texts and name[:6] not in texts[n]]
+    return len(wrong) <= len(known or {}) // 4
+
+
 def _is_member(slot: Slot) -> bool:
     links = (s.first.href for s in list(slot.lineage())[:3])
     return any(href and hints.MEMBER_URL.search(route_of(href)) for href in links)
+
+
+def _is_peer(own: re.Match[str], other: re.Match[str]) -> bool:
+    """Another page of the kind. A name in another folder may be a member's."""
+    folders = {match.string[: match.start(1)] for match in (own, other)}
+    return other.groups() != own.groups() and (own[1].isdecimal() or len(folders) == 1)
 
 
 def _nests(row: Node, node: Node) -> bool:

@@ -26,6 +26,7 @@ class Sample:
     pages: list[View] = field(default_factory=list)
     total: int | None = None
     """Posts in the whole thread, if it was read to its end."""
+    last_author: str | None = None
     times: list[Moment] = field(default_factory=list)
 
 
@@ -42,7 +43,7 @@ def _choose(found: LinkList, explorer: Explorer) -> list[int]:
     """Threads of different lengths: long ones to compare posts, and the shortest for its markup."""
     columns = RowFields(found).likely_replies()
     sizes = columns[0][1] if columns else {}
-    seen = [n for n, entry in enumerate(found.entries) if explorer.has_seen(entry.url)]
+    seen = [n for n, entry in enumerate(found.entries) if explorer.seen(entry.url)]
     by_size = {size: number for number, size in sorted(sizes.items(), reverse=True)}
     moderate = sorted((size for size in by_size if size <= _ENOUGH_POSTS), reverse=True)
     varied = [by_size[size] for size in [*moderate[:4], *moderate[-1:]]]
@@ -61,6 +62,7 @@ async def read_through(explorer: Explorer, profile: Profile, sample: Sample, sta
         sample.times += [post.time for post in page.posts if post.time]
         if not marks - seen or not page.next:
             sample.total = len(seen | marks) or None
+            sample.last_author = page.posts[-1].author if marks - seen else None
             return
         seen |= marks
         if len(sample.pages) == _MAX_PAGES or stated > _MAX_PAGES * len(marks) * len(sample.pages):
@@ -77,7 +79,7 @@ def with_counts(profile: Profile, fields: RowFields, samples: list[Sample]) -> P
     if count is None and replies and replies != profile.posts:
         count = fields.count_by({number: total - 1 for number, total in totals.items()})
         profile = replace(profile, posts=replies) if count else profile
-    rule = fields.thread_rule(count)
+    rule = fields.thread_rule(count, {s.number: s.last_author for s in samples if s.last_author})
     if _tells_the_start(replace(profile, threads=(rule,)), fields, samples):
         rule = replace(rule, last_time=None, last_author=None)
     return replace(profile, threads=(rule,))

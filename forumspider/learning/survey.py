@@ -114,13 +114,23 @@ class _Survey:
         for pairs, is_boards in ((self.descent.boards, True), (self.descent.threads, False)):
             for view, found in pairs:
                 is_teaser = found.is_aside or (not found.counters and len(view.lists) > 1)
-                if (is_boards or not is_teaser) and not self._reads(view, found):
-                    self.profile = with_list(self.profile, found, is_boards, self._totals)
+                is_wanted = is_boards or (not is_teaser and self._leads_to_posts(found))
+                if is_wanted and not _reads(self.profile, view, found):
+                    wider = with_list(self.profile, found, is_boards, self._totals)
+                    self.profile = wider if self._keeps_boards(wider) else self.profile
 
-    def _reads(self, view: View, found: LinkList) -> bool:
-        page = ProfileReader(self.profile).read_list(view.document)
-        urls = {row.url for row in page.threads} | {b.url for b in page.boards if b.listing}
-        return all(entry.url in urls for entry in found.entries)
+    def _leads_to_posts(self, found: LinkList) -> bool:
+        """Links of a second shape need more than a page with a name and a date on it."""
+        if found.fits(self.profile.thread_id):
+            return True
+        views = filter(None, (self.explorer.seen(entry.url) for entry in found.entries))
+        return any(view.is_conversation or _has_posts(self.profile, view) for view in views)
+
+    def _keeps_boards(self, wider: Profile) -> bool:
+        """A shape that is too loose would take the boards for threads."""
+        before, after = Identity(self.profile), Identity(wider)
+        urls = (entry.url for _, found in self.descent.boards for entry in found.entries)
+        return all(after.board_key(url) or not before.board_key(url) for url in urls)
 
     async def _find_boards(self, listing: View, found: LinkList) -> None:
         """With no index in sight, a thread's page or its row may still name its board."""
@@ -210,6 +220,12 @@ class _Survey:
             root=root_of(known),
             dates=time_format(profile, documents, self.samples[0].pages[0].outline.format.language),
         )
+
+
+def _reads(profile: Profile, view: View, found: LinkList) -> bool:
+    page = ProfileReader(profile).read_list(view.document)
+    urls = {row.url for row in page.threads} | {b.url for b in page.boards if b.listing}
+    return all(entry.url in urls for entry in found.entries)
 
 
 def _has_posts(profile: Profile, view: View) -> bool:

@@ -7,7 +7,10 @@ from collections.abc import Iterable, Iterator
 from forumspider.learning.outline import HEADINGS, INLINE, Node
 from forumspider.learning.post_author import Author
 from forumspider.learning.slots import Slot
+from forumspider.learning.time_slots import is_brief, moments
+from forumspider.pages.dates import DateReader
 from forumspider.pages.fields import following, text_of
+from forumspider.pages.furniture import is_quote
 
 WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\W\d_]+")
 
@@ -33,6 +36,31 @@ def not_the_authors(body: Slot, time: Slot | None, author: Author | None) -> Ite
             or _is_signature(child, author)
         ):
             yield child
+
+
+def edit_note(body: Slot, time: Slot | None, dates: DateReader) -> Slot | None:
+    """A block below the words of some posts, which adds a later time to one fixed phrase."""
+    written = moments(time, dates) if time else {}
+    for slot in body.children:
+        is_apart = slot.marks and slot.tag in ("p", "div", "small") and slot.support < 0.8
+        if not (is_apart and is_brief(slot) and all(n.dates for n in slot.nodes.values())):
+            continue
+        stated = moments(slot, dates)
+        later = [
+            n for n, at in stated.items() if n in written and at.timestamp >= written[n].timestamp
+        ]
+        phrases = {tuple(WORD.findall(text)[:1]) for text in slot.texts.values()}
+        is_below = all(map(_follows_the_words, slot.nodes.values()))
+        if len(later) == len(slot.nodes) > len(phrases) == 1 and is_below:
+            return slot
+    return None
+
+
+def _follows_the_words(node: Node) -> bool:
+    """A quote's header is followed by them."""
+    after = following(node.raw)
+    is_last_block = after is None or (after.is_element_node and "class" in after.attrs)
+    return is_last_block and not (after and is_quote(after.tag or "", after.attrs["class"] or ""))
 
 
 def loose_labels(removed: Iterable[Slot], posts: int) -> tuple[str, ...]:

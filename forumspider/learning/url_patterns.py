@@ -33,6 +33,8 @@ def identity_pattern(
     targets = list(dict.fromkeys(map(target_of, urls)))[:40]
     here = target_of(page)
     board = "" if nested else _board_name(here, other_boards)
+    # A link that gets the board's own id is not told from it.
+    own = [] if other_boards is None else [here]
     ranks: defaultdict[str, int] = defaultdict(int)
     models = targets[:2] + targets[-2:] + targets[len(targets) // 2 :][:1]
     for target in [target_of(proven)] if proven else models:
@@ -41,7 +43,7 @@ def identity_pattern(
     if not nested:
         for pattern in ranks:
             ranks[pattern] += _FITS_THE_BOARD * bool(compiled(pattern).search(here))
-    cover = {pattern: _cover(pattern, targets) for pattern in ranks}
+    cover = {pattern: len(_ids(pattern, targets) - _ids(pattern, own)) for pattern in ranks}
     most = max(cover.values(), default=0)
     if proven:
         shared = [pattern for pattern, count in cover.items() if count >= min(most, 2)]
@@ -72,8 +74,8 @@ def is_vague(pattern: str) -> bool:
     return pattern.removeprefix(IN_PATH).startswith(("[/?]([^", "[/?](?!"))
 
 
-def _cover(pattern: str, targets: list[str]) -> int:
-    return len({match.groups() for match in map(compiled(pattern).search, targets) if match})
+def _ids(pattern: str, targets: list[str]) -> set[tuple[str, ...]]:
+    return {match.groups() for match in map(compiled(pattern).search, targets) if match}
 
 
 @lru_cache(maxsize=2048)

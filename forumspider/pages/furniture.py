@@ -51,7 +51,8 @@ _STAMP = re.compile(r"\W(?=.{0,40}(?:\d[./-]\d|\d{4}\b)).{0,45}\d:\d\d.{0,50}")
 _EDITED = re.compile(
     r"^\W*(?:\w+[ ']){0,4}?(?:last edit|edited\b|updated on"
     r"|(?:derni[èe]re )?(?:modification|édition) "
-    r"|modifié|édité|zuletzt (?:bearbeitet|geändert|editiert)|bearbeitet|geändert von|editado"
+    r"|modifié|édité|zuletzt (?:bearbeitet|geändert|editiert)|bearbeitet|geändert von"
+    r"|aktualisiert am|editado"
     r"|última edici|modificato|ultima modifica|bewerkt|gewijzigd|edytowan|ostatnio zmien"
     r"|редактиров|отредактиров|изменено|最終編集|最[后後]编辑|最後編輯|마지막 수정)|最后由.*编辑",
     re.IGNORECASE,
@@ -225,10 +226,21 @@ def quoted_author(quote: LexborNode, header: str | None) -> str | None:
 def without_edit_note(text: str, author: str | None = None) -> tuple[str, str | None]:
     """Parts a post's text from a last line in which the software says when it was edited."""
     words, _, line = text.rpartition("\n")
-    if not words or len(line) > 200 or not _DIGIT.search(line):
-        return text, None
+    if words and _is_edit_note(line, author):
+        return words.rstrip(), line
+    # The editor's reason may follow on a line of its own.
+    words, _, note = words.rpartition("\n")
+    is_signed = words and len(line) <= _HEADER_LENGTH and f" {author}" in note
+    if is_signed and _EDITED.search(note) and _is_edit_note(note, author):
+        return words.rstrip(), f"{note} {line}"
+    return text, None
+
+
+def _is_edit_note(line: str, author: str | None) -> bool:
+    if len(line) > 200 or not _DIGIT.search(line):
+        return False
     # In any language, such a note has a few words of its own, the editor's name, and the time.
     before, name, after = line.partition(f" {author}")
     is_stamped = name and 1 < len(before.split()) < 6 and _STAMP.fullmatch(after)
     is_said = (name or _CLOCK.search(line)) and _EDITED.search(line)
-    return (words.rstrip(), line) if is_stamped or is_said else (text, None)
+    return bool(is_stamped or is_said)

@@ -62,8 +62,11 @@ def test_every_post_is_found_once(scheme):
     ],
     ids=["under-a-word", "under-its-board"],
 )
-def test_a_title_that_is_a_number_names_a_thread(scheme):
+@pytest.mark.parametrize("pick", [min, max], ids=["on-a-later-page", "on-the-first"])
+def test_a_title_that_is_a_number_names_a_thread(scheme, pick):
     forum = generate(3, threads=45)
-    forum.rename(min(forum.threads.values(), key=lambda thread: thread.last.at), "2026")
+    for board in forum.open_boards:
+        threads = [thread for thread in forum.threads.values() if thread.board is board]
+        forum.rename(pick(threads, key=lambda thread: thread.last.at), str(2020 + board.id))
     site = Site(forum, addresses=Spelled(forum, scheme), threads_per_page=4, posts_per_page=5)
     assert not differences(site, Bench(Fetcher(site)).visit().feed, fields=("thread_title",))

@@ -109,6 +109,8 @@ def test_the_softwares_edit_note_goes_and_a_members_own_stays():
     note = "Last edited by Ann on 3 May 2020, 10:15."
     assert without_edit_note(f"Words\n\n{note}") == ("Words", note)
     assert without_edit_note("Ord\nSenast ändrad av Bo (2020-05-03 10:15)", "Bo")[0] == "Ord"
+    assert without_edit_note(f"Words\n\n{note}\ntypo", "Ann") == ("Words", f"{note} typo")
+    assert without_edit_note(f"Words\n\n{note}\n\nMore words", "Ann")[1] is None
     assert without_edit_note("Words\n\nEdit: fixed at 10:15")[1] is None
 
 

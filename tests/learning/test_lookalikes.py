@@ -1,0 +1,70 @@
+"""Links and texts that have the shape of a board, a thread or a field, and are none."""
+
+from tests.learning.sketch import PARTS, Sketch
+
+
+def test_members_in_a_rows_preview_are_no_replies_with_pages_of_their_own():
+    row = PARTS["thread_row"].removesuffix("</div>") + "<div><div>{starter}</div></div></div>"
+    Sketch(member_href="/talk/folk/{name}/", thread_row=row).check()
+
+
+def test_a_feeds_link_that_is_built_like_a_crumb_names_no_board():
+    crumbs = (
+        '<p class="path"><a class="to" href="/talk/">Talk</a> » '
+        '<a class="to" href="{board_href}">{board}</a></p>'
+    )
+    feed = '<p><a class="to" href="/talk/all/">All posts</a></p>'
+    Sketch(thread=crumbs + "<h1>{title}</h1><div>{rows}</div>" + feed).check()
+
+
+def test_a_last_posts_link_is_no_title_though_it_stands_nearest_the_next_rows():
+    row = (
+        '<div class="row"><div class="a"><a href="{thread_href}">{title}</a><i>{replies}</i>'
+        '<i></i><i></i><i></i></div><div class="c"><b>{name}</b> <span class="d">'
+        '<a href="{thread_href}#p{id}">{time}</a></span></div></div>'
+    )
+    sketch = Sketch(thread_row=row)
+    for thread in sketch.threads[5::6]:
+        link = f'href="{thread["thread_href"]}#p{thread["id"]}"'
+        sketch.pages[thread["board_href"]] = sketch.pages[thread["board_href"]].replace(link, "")
+    sketch.check()
+
+
+def test_a_menu_of_the_sites_pages_adds_no_shape_that_boards_have_too():
+    menu = "".join(
+        f'<table><tr><td><a href="/talk/{name}">{name}</a></td><td>{count}</td>'
+        f"<td>2024-05-0{count} 10:00</td></tr></table>"
+        for count, name in enumerate(("rules", "online"), 3)
+    )
+    note = (
+        '<h1>Notice</h1><div><a href="/who/ann">Ann</a> <i>2024-05-01 10:00</i><div>{}</div></div>'
+    )
+    pages = {
+        f"/talk/{name}": note.format(f"See the {name} page before you write, and be kind.")
+        for name in ("rules", "online")
+    }
+    Sketch(
+        pages,
+        index=f"<div>{menu}</div>" + PARTS["index"],
+        board_href="/talk/list.php?f={board_id}",
+        thread_href="/talk/read.php?t={number}",
+    ).check()
+
+
+def test_the_starter_is_not_taken_for_who_wrote_last():
+    row = (
+        '<div class="row"><div class="a"><a href="{thread_href}">{title}</a></div>'
+        '<div class="b">{replies}</div><div class="c">{starter} <i>{time}</i></div>'
+        '<div class="d"><span>by {name}</span></div></div>'
+    )
+    Sketch(thread_row=row).check()
+
+
+def test_a_note_of_an_edit_in_words_that_we_do_not_know_is_kept_apart():
+    sketch = Sketch()
+    for thread in sketch.threads:
+        text, target = thread["posts"][1]["text"], thread["thread_href"]
+        note = f'<p class="n">[Muudetud: 2024-05-31 {thread["replies"]}:15]</p>'
+        sketch.pages[target] = sketch.pages[target].replace(text, text + note)
+    posts = sketch.check().read_thread(sketch.get(target)).posts
+    assert [post.edit_note for post in posts[:2]] == [None, "[Muudetud: 2024-05-31 5:15]"]
