@@ -20,6 +20,7 @@ from forumspider.pages.dates.tokens import folded_tokens
 _ORDERS: tuple[Order, ...] = ("dmy", "mdy", "ymd")
 _NUMBER = re.compile(r"\d+")
 _SPELLED_DATE = re.compile(r"\b\d\d?\.? [^\d\s]{3,}(?: [^\d\s]+)?,? (?:19|20)\d\d\b")
+_CLOCK_FIRST = re.compile(r"\W*(?:[^\W\d]{1,5} ){0,2}\d\d?:\d\d")
 _LONGEST_DATE_LINE = 80
 _SAMPLE = 30
 _MOST_RIVALS = 4
@@ -41,7 +42,9 @@ class _Fit:
 def guess_language(html_lang: str | None, texts: list[str]) -> str | None:
     """The language that reads the page's dates best. `html_lang` wins a tie."""
     declared = language_of(html_lang)
-    numbered = (" ".join(text.split()) for text in texts if _NUMBER.search(text))
+    # "Today" is often in an element of its own, before the clock time.
+    joined = (f"{a} {b}" for a, b in pairwise(texts) if a.isalpha() and _CLOCK_FIRST.match(b))
+    numbered = (" ".join(text.split()) for text in (*texts, *joined) if _NUMBER.search(text))
     shapes = {_NUMBER.sub("0", text): text for text in numbered if len(text) <= _LONGEST_DATE_LINE}
     lines = list(shapes.values())
     best = _best_reader(declared, lines, COMMON)

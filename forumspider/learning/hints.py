@@ -29,7 +29,7 @@ NOT_AUTHOR = _words(
 )
 MEMBER_URL = _words(
     r"member|profil|user|author|people|participant|mitglied|membre|usuario"
-    r"|[/?&;](?:u|uid|space)[/=-]|/@|/~"
+    r"|[/?&;](?:u|uid|space)[/=-](?!/)|/@|/~"
 )
 NOT_POST_TIME = _words(r"join|regist|edit|modif|updat|since|seen|visit|activ|signup")
 POST_TIME = _words(r"creat|publish|post|date|time")

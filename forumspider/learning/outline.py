@@ -65,7 +65,7 @@ _ROLES = (
 _LOOKS = ("colspan", "rowspan", "valign", "align", "size", "width")
 _NAMING = frozenset(("id", *_ROLES, *_LOOKS))
 _PLAIN_CLASS = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
-_NUMBERED_CLASS = re.compile(r"^[a-z]{3,}\d{3,}$|(?<!col)(?<!-..)[-_]\d+$|[-_]\d\d+[-_]")
+NUMBERED_CLASS = re.compile(r"^[a-z]{3,}\d{3,}$|(?<!col)(?<!-..)[-_]\d+$|[-_]\d\d+[-_]")
 _ID = re.compile(r"([A-Za-z_:.-]*)(.*)", re.DOTALL)
 _MAX_DEPTH, _DATE_LENGTH, _OWN_TEXT, _FEATURE_BITS = 150, 110, 400, 768
 _SENTENCE = re.compile(r"(?:\w+\W+){5}\w+[.!?](?: |$)|\w{5}[。！？]")
@@ -259,7 +259,7 @@ def _traits(
 def _class_marks(classes: str) -> tuple[str, ...]:
     """Classes such as `post-347` name one record, so they count only where there is no other."""
     names = [name for name in dict.fromkeys(classes.split()) if _is_quotable(name)]
-    names = [name for name in names if not _NUMBERED_CLASS.search(name)] or names
+    names = [name for name in names if not NUMBERED_CLASS.search(name)] or names
     return tuple(f".{n}" if _PLAIN_CLASS.fullmatch(n) else f'[class~="{n}"]' for n in names)
 
 

@@ -50,7 +50,7 @@ def choose_body(table: Table, time: Slot | None, author: Author | None) -> BodyC
     if best is None:
         return None
     choice = best[1]
-    choice.slot = _enclosing(_innermost(choice.slot), time, author)
+    choice.slot = _enclosing(_innermost(_rendered(choice.slot)), time, author)
     return choice
 
 
@@ -58,6 +58,18 @@ def _is_hidden(node: Node) -> bool:
     """A post may hold a second copy of its words, for the Quote button."""
     style = (node.attributes.get("style") or "").replace(" ", "")
     return "display:none" in style or "hidden" in node.attributes
+
+
+def _rendered(slot: Slot) -> Slot:
+    """A style sheet may be what hides that copy. It has the words as typed, with no markup."""
+    is_plain = not any(node.children for node in slot.nodes.values())
+    for twin in slot.parent.children if slot.parent and is_plain else ():
+        if twin.support >= slot.support and any(node.children for node in twin.nodes.values()):
+            pairs = ((text, twin.texts.get(number, "")) for number, text in slot.texts.items())
+            words = [(set(WORD.findall(typed)), set(WORD.findall(shown))) for typed, shown in pairs]
+            if sum(len(a & b) for a, b in words) > 0.8 * sum(len(a | b) for a, b in words):
+                return twin
+    return slot
 
 
 def _innermost(slot: Slot) -> Slot:

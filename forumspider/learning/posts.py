@@ -76,7 +76,7 @@ class PostTable:
             permalink=selector(choose_permalink(table, post_id, self.time)),
             remove=tuple(dict.fromkeys(remove)),
             labels=loose_labels(removed, len(body.nodes)),
-            signature_after="hr" if rule and rule.tag == "hr" else selector(rule),
+            signature_after=_nth_rule(rule) if rule and rule.tag == "hr" else selector(rule),
             quote=quote,
             edit_note=selector(note),
             opening=opening,
@@ -140,6 +140,13 @@ class PostTable:
             if (found := first(parts, selector)) is not None and found != first(parts, both):
                 return selector
         return both
+
+
+def _nth_rule(rule: Slot) -> str:
+    """Another rule may close every post's heading, and the words are below that one."""
+    siblings = rule.parent.children if rule.parent else []
+    above = [s for s in siblings if s.tag == "hr" and s.support == 1 and s.place < rule.place]
+    return "hr ~ " * len(above) + "hr"
 
 
 def _id_field(post_id: PostId, record: str) -> Field:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from forumspider.learning.mining import ALIKE
-from forumspider.learning.outline import Node, Outline
+from forumspider.learning.outline import NUMBERED_CLASS, Node, Outline
 from forumspider.learning.slots import Slot, Table
 from forumspider.pages import fields
 
@@ -166,7 +166,8 @@ def _contexts(nodes: list[Node]) -> Iterator[str]:
         if len(parents) < len(nodes) or len({parent.tag for parent in parents}) > 1:
             return
         marks = [m for m in parents[0].marks if all(m in parent.marks for parent in parents)]
-        options = steps(parents[0].tag, marks)
+        # A frame's number may be that of the page, or of the board.
+        options = steps(parents[0].tag, [m for m in marks if not NUMBERED_CLASS.search(m)])
         yield from (f"{option} > {tail}" for option in options[:-1][:3])
         if parents[0].tag == "body":
             yield f"body > {tail}"

@@ -209,8 +209,9 @@ class _Survey:
             self.explorer.url(view) for view in starts if view is starts[-1] or self._is_paged(view)
         ]
         profile = with_page_furniture(self.profile, self.samples, listing, starts[-1])
-        pages = [view.document for sample in self.samples for view in sample.pages]
-        documents = [*pages, listing.document]
+        views = [*(view for sample in self.samples for view in sample.pages), listing]
+        # Dates that are all numbers tell no language, so only some pages may.
+        language = next(filter(None, (view.outline.format.language for view in views)), None)
         known = [*urls, *(sample.entry.url for sample in self.samples)]
         known += [entry.url for _, found in self.descent.boards for entry in found.entries]
         return replace(
@@ -218,7 +219,7 @@ class _Survey:
             home=urls[0],
             starts=tuple(urls) if len(urls) > 1 else (),
             root=root_of(known),
-            dates=time_format(profile, documents, self.samples[0].pages[0].outline.format.language),
+            dates=time_format(profile, [view.document for view in views], language),
         )
 
 

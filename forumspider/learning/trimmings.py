@@ -33,6 +33,7 @@ def not_the_authors(body: Slot, time: Slot | None, author: Author | None) -> Ite
             or is_subject(child)
             or _repeats_title(child)
             or is_label(child)
+            or _is_icon_bar(child)
             or _is_signature(child, author)
         ):
             yield child
@@ -83,6 +84,14 @@ def _repeats_title(slot: Slot) -> bool:
         return False
     titles = ((node.raw.parser.css_first("head title"), text) for node, text in subjects)
     return all(title and text.rpartition(": ")[2] in text_of(title) for title, text in titles)
+
+
+def _is_icon_bar(slot: Slot) -> bool:
+    """The same pictures, and no words, in every post."""
+    if slot.support < 1 or len(slot.nodes) < 3 or any(node.size for node in slot.nodes.values()):
+        return False
+    bars = {tuple(i.attrs.get("src") for i in n.raw.css("img")) for n in slot.nodes.values()}
+    return len(bars) == 1 and bool(bars.pop())
 
 
 def _is_most_of(child: Slot, body: Slot, measure: str) -> bool:

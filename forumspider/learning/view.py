@@ -105,7 +105,10 @@ def _is_conversation(posts: PostTable) -> bool:
 
 
 def _is_post(posts: PostTable) -> bool:
-    signs = bool(posts.time) + bool(posts.author) + (posts.score > 20)
+    is_long = len(posts.table.records) > 1 and posts.body.typical_size > 150
+    signs = (
+        bool(posts.time) + bool(posts.author) + (posts.score > 20 or (is_long and not posts.time))
+    )
     is_count = all(_COUNT.fullmatch(text) for text in posts.body.texts.values())
     return signs >= 2 and posts.score > 0.8 and not is_count
 

@@ -162,7 +162,7 @@ class _Walk:
         if caption == "quote" or node.mem_id in self.marked_headers:
             self.header = text_of(node)
             self.absolutise(node)
-        elif caption == "code":
+        elif caption == "code" or (tag == "td" and furniture.is_gutter(node)):
             return
         elif self.is_quote(node, tag, classes):
             if (code := furniture.code_in(node)) is not None:

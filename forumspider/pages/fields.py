@@ -149,6 +149,18 @@ def is_within(node: LexborNode, containers: set[int]) -> bool:
     return False
 
 
+def precedes(node: LexborNode, other: LexborNode) -> bool:
+    steps = {}
+    while (parent := other.parent) is not None:
+        steps[parent.mem_id], other = other.mem_id, parent
+    while (parent := node.parent) is not None and parent.mem_id not in steps:
+        node = parent
+    later = node.next
+    while parent is not None and later is not None and later.mem_id != steps[parent.mem_id]:
+        later = later.next
+    return later is not None
+
+
 def records(document: Document, selector: str, span: int) -> list[Record]:
     """Each match with the siblings after it, up to `span` elements or the next match."""
     starts = _matches(document.tree, selector)

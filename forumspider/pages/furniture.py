@@ -108,6 +108,8 @@ def is_headed_as_quote(node: LexborNode) -> bool:
 
 def code_in(box: LexborNode) -> LexborNode | None:
     """The code of a box that is built as a quote's is, but holds only that and a label."""
+    if (box.id or "").startswith("code"):
+        return box
     code = box.css_first("pre, code, .code") if box.tag != "blockquote" else None
     if code is None or code.parent is None or box.css_first("blockquote") is not None:
         return None
@@ -122,12 +124,20 @@ def is_in_code_box(node: LexborNode) -> bool:
     return any(map(_CODE.search, filter(None, names)))
 
 
+def is_gutter(cell: LexborNode) -> bool:
+    """It only numbers the lines of the code in the next cell."""
+    code = following(cell) if cell.css_first("pre") is not None else None
+    numbers = cell.text(separator=" ").split() if code else []
+    return bool(numbers) and all(number == str(n) for n, number in enumerate(numbers, 1))
+
+
 def _parts(node: LexborNode) -> list[LexborNode]:
     """Children that show something."""
     return [
         child
         for child in node.iter(include_text=True, skip_empty=True)
         if child.is_text_node or (child.is_element_node and child.text(strip=True))
+        if child.tag != "td" or not is_gutter(child)
     ]
 
 
@@ -145,14 +155,14 @@ def labels(node: LexborNode, tag: str, attributes: Attributes, nested: bool) -> 
 
     A member's own lead-in is a bare paragraph. A caption has a class or shares a box.
     """
-    if tag not in ("div", "p", "cite", "h4", "h5", "h6", "dt", "header", "span", "small"):
+    if tag not in ("div", "p", "cite", "h3", "h4", "h5", "h6", "dt", "header", "span", "small"):
         return None
     box = node.parent if nested else None
     boxed = box is not None and box.tag in ("div", "dl") and "class" in box.attrs
     styled = "class" in attributes or tag == "cite"
     if not (styled or boxed) or (below := following(node)) is None:
         return None
-    if tag == "p" and not (boxed and following(below) is None):
+    if tag in ("p", "h3") and not (boxed and following(below) is None):
         return None
     text = text_of(node)
     if len(text) > _HEADER_LENGTH or node.css_first("blockquote, pre, code") is not None:

@@ -25,7 +25,7 @@ NEXT = re.compile(
 _LAST = re.compile(r"last|letzte|derni|últim|ultim|послед|尾|末|double|>>|>\||»\|", re.IGNORECASE)
 _ARROWS = re.compile(r"^\W*(?:>>|»»|››)\W*$")
 # "Next thread" is often this thread's own URL with a direction added.
-_NEIGHBOUR = re.compile(r"[=/,-](?:next|prev)[a-z_-]*(?:$|[&;/.])", re.IGNORECASE)
+_NEIGHBOUR = re.compile(r"[=/,&;-](?:next|prev)[a-z_-]*(?:$|[&;/.])", re.IGNORECASE)
 
 _COUNTER_NAME = re.compile(r"(?:page|pg|seite|pagina|(?:limit)?start|offset)\W?", re.IGNORECASE)
 
@@ -61,7 +61,12 @@ def pager_links(
         return []
     # Whatever else leads where "1" does is the first page, though it may say "next".
     firsts = {link.url for link in links if link.shown == 1}
-    links = [link for link in links if link.shown == 1 or link.url not in firsts]
+    counts = [link.added for link in links if link.shown == 1 and link.added]
+    links = [
+        link
+        for link in links
+        if link.shown == 1 or (link.url not in firsts and link.added not in counts)
+    ]
     declared = [link for link in links if "next" in (link.node.attrs.get("rel") or "").split()]
     counter = _counter(links)
     if counter is None:

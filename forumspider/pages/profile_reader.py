@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Set
+from itertools import takewhile
 
 from selectolax.lexbor import LexborNode
 
@@ -68,7 +69,10 @@ class ProfileReader:
         page = Page(
             "thread", url, key, _title(fields.value([root], profile.title), row), posts=posts
         )
-        page.board = rows.own_board(fields.every([root], profile.breadcrumb))
+        crumbs = fields.every([root], profile.breadcrumb)
+        # Threads that are suggested below the posts may have trails of the same build.
+        above = takewhile(lambda crumb: fields.precedes(crumb, located[0].body), crumbs)
+        page.board = rows.own_board(list(above)) or rows.own_board(crumbs)
         if profile.tree and len(posts) == 1:
             posts[0].native_id, posts[0].url = key, url
             page.parts = rows.parts(fields.every([root], profile.tree))

@@ -27,6 +27,11 @@ def test_guess_language(declared, texts, expected):
     assert guess_language(declared, texts) == expected
 
 
+def test_a_days_name_in_an_element_of_its_own_tells_the_language():
+    assert guess_language(None, ["17.09.2023", "Gestern", ", 14:14"]) == "de"
+    assert guess_language(None, ["17.09.2023", "Gestern", "14 Beiträge"]) is None
+
+
 @pytest.mark.parametrize(
     ("texts", "order"),
     [

@@ -68,3 +68,46 @@ def test_a_note_of_an_edit_in_words_that_we_do_not_know_is_kept_apart():
         sketch.pages[target] = sketch.pages[target].replace(text, text + note)
     posts = sketch.check().read_thread(sketch.get(target)).posts
     assert [post.edit_note for post in posts[:2]] == [None, "[Muudetud: 2024-05-31 5:15]"]
+
+
+def test_the_trails_of_suggested_threads_name_no_board():
+    sketch = Sketch()
+    first, last = sketch.threads[0], sketch.threads[-1]
+    similar = (
+        '<div><p class="path"><a href="{board_href}">{board}</a></p>'
+        '<a href="{thread_href}">{title}</a></div>'
+    )
+    reader = sketch.learn()
+    sketch.pages[first["thread_href"]] += similar.format_map(last)
+    assert reader.read_thread(sketch.get(first["thread_href"])).board.title == first["board"]
+
+
+def test_a_route_in_a_parameter_called_u_is_no_members():
+    row = (
+        PARTS["thread_row"].removesuffix("</div>") + f"<div>{{text}} {'Read on. ' * 25}</div></div>"
+    )
+    Sketch(thread_href="/talk/?u=/topic/{number}/{slug}", thread_row=row).check()
+
+
+def test_a_rule_below_the_heading_begins_no_signature():
+    post = PARTS["post"].replace("{text}", '<a href="#"><img src="/up.gif"></a><hr>{text}')
+    sketch = Sketch(post=post)
+    for thread in sketch.threads:
+        target = thread["thread_href"]
+        for post in (post for post in thread["posts"] if post["name"] in ("Ann", "Cyrus")):
+            signed = f"{post['text']}<hr><i>{post['name']} rides on</i>"
+            sketch.pages[target] = sketch.pages[target].replace(post["text"], signed)
+    posts = sketch.check().read_thread(sketch.get(target)).posts
+    assert not any(post.body.images for post in posts)
+
+
+def test_the_typed_copy_of_a_post_is_not_its_body():
+    bodies = '<div class="x"><p>{text}</p></div><div class="message">**{text}** {text}</div>'
+    Sketch(post=PARTS["post"].replace('<div class="said">{text}</div>', bodies)).check()
+
+
+def test_rows_are_not_told_by_a_frame_that_bears_a_number():
+    frame = PARTS["board"].replace("<div>", '<div class="shelf_{board_id}">')
+    row = PARTS["thread_row"].replace('<div class="row">', "<article>").removesuffix("</div>")
+    reader = Sketch(board=frame, thread_row=row + "</article>").check()
+    assert len(reader.profile.threads) == 1

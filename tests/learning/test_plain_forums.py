@@ -11,6 +11,7 @@ from forumspider.learning.view import View
 from forumspider.pages.document import Document
 from forumspider.routes import Route
 from forumspider.urls import SessionIds
+from tests.learning.sketch import NAMES, words
 
 SITE = "http://forum.test"
 POSTS = {
@@ -70,3 +71,13 @@ def test_an_index_whose_cards_are_links_is_no_thread():
     view = View(Document(f"{SITE}/", groups), SessionIds(()))
     assert len(view.lists[0].entries) == 8
     assert not view.is_thread
+
+
+def test_posts_that_show_no_time_are_a_thread():
+    def post(n):
+        text = f"<p>{words(n, 35)}</p>"
+        return f'<article><h3 class="username">{NAMES[n]}</h3><div class="x">{text}</div></article>'
+
+    assert View(
+        Document(f"{SITE}/d/7", f"<h1>Chains</h1>{post(0)}{post(1)}"), SessionIds(())
+    ).is_thread

@@ -40,6 +40,8 @@ def test_text_is_what_a_reader_sees(html, text):
         '<div class="k1">Kod <a class="k2">Seç</a></div><code class="k3">x = 1</code>',
         '<div id="code_1"><ol><li>x = 1</li></ol></div><em onclick="c()">复制</em>',
         '<div class="quote"><b>Kod:</b><pre>x = 1</pre></div>',
+        '<div class="blockquote2" id="code1"><ol><li>x = 1</li></ol></div>',
+        '<div class="k1"><h3>Kood</h3><table><td><pre>1</pre><td><pre>x = 1</pre></table></div>',
     ],
 )
 def test_a_code_box_loses_its_label_in_any_language(html):

@@ -52,6 +52,13 @@ def test_a_double_arrow_leads_on_only_if_it_stands_alone(single, wanted):
     assert onward("/t/7/2", f'{single} <a href="/t/7/9">&gt;&gt;</a>') == [f"/t/7/{wanted}"]
 
 
+@pytest.mark.parametrize(("word", "pager"), [("next", 0), ("weiter", 1), ("weiter", 2)])
+def test_a_link_to_the_next_thread_is_no_next_page(word, pager):
+    pages = " ".join(f'<a href="/?t=7&amp;pg={n}">{n}</a>' for n in range(1, pager + 1))
+    html = f'<p>{pages}</p><div><a href="/?t=7&amp;pg=1&amp;{word}">Next »</a></div>'
+    assert onward("/?t=7", html) == ["/?t=7&pg=2"] * (pager == 2)
+
+
 def test_a_pager_that_sorts_by_votes_casts_none():
     pager = '<b>1</b> <a href="/q/7?sort=votes&page=2">2</a>'
     assert onward("/q/7", pager) == ["/q/7?sort=votes&page=2"]

@@ -70,7 +70,7 @@ class DateReader:
         text = shown_text(node)
         moment = self.read_attributes(node, now, text)
         if moment is None:
-            moment = self.read(text, now)
+            moment = self.read(text, now) or self._closing_day(text, now)
             if moment is None or moment.precision < DAY or not moment.text.endswith(text[-2:]):
                 return moment
             return self.read(self._with_following_clock(node, text), now) or moment
@@ -78,6 +78,10 @@ class DateReader:
             text = self._with_following_clock(node, text)
             moment = self._refined(moment, text, now)
         return Moment(moment.at, moment.precision, self._span(text) or text, moment.relative)
+
+    def _closing_day(self, text: str, now: datetime | None) -> Moment | None:
+        """Where a time is expected, "Ann posted this yesterday" states one."""
+        return self.read(text.rpartition(" ")[2], now) if text[-1:].isalpha() else None
 
     def read_attributes(self, node: LexborNode, now: datetime | None, text: str) -> Moment | None:
         """From the node, or an element in it, whose attributes give the time that `text` shows."""

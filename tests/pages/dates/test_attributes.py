@@ -112,3 +112,8 @@ def test_a_relative_text_sharpens_an_attribute_that_gives_only_the_day():
 )
 def test_machine_date(attributes, expected):
     assert machine_date(attributes) is expected
+
+
+def test_a_byline_may_end_in_a_days_name():
+    assert read_node("<p>Ann posted this yesterday</p>").text == "yesterday"
+    assert read_node("<p>Posted by May</p>") is None
