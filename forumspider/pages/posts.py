@@ -130,7 +130,8 @@ class PostReader:
             return None
         body = read_body(node, self._resolve, rule, records)
         author = fields.value(record, rule.author)
-        if author and time and time.text and isinstance(rule.author, Field):
+        # Where a guest's name has no link, the time's link may be found in its place.
+        if author and time and time.text:
             author = author.partition(time.text)[0].strip() or None
         text, edit_note = without_edit_note(body.text, author)
         body.text = self._without_signature(text, author)

@@ -111,3 +111,14 @@ def test_rows_are_not_told_by_a_frame_that_bears_a_number():
     row = PARTS["thread_row"].replace('<div class="row">', "<article>").removesuffix("</div>")
     reader = Sketch(board=frame, thread_row=row + "</article>").check()
     assert len(reader.profile.threads) == 1
+
+
+def test_the_time_is_not_the_name_of_a_guest_who_has_no_link():
+    byline = '{member} <a href="{thread_href}#p{id}">{time}</a>'
+    sketch = Sketch(
+        post=f'<div id="p{{id}}"><div>{byline}</div><div class="x">{{text}}</div></div>'
+    )
+    reader, thread = sketch.check(), sketch.threads[-1]
+    target = thread["thread_href"]
+    sketch.pages[target] = sketch.pages[target].replace(thread["member"], "")
+    assert reader.read_thread(sketch.get(target)).posts[-1].author is None
