@@ -11,7 +11,7 @@ from forumspider.pages.dates import DateReader
 from forumspider.pages.document import Document
 from forumspider.pages.furniture import without_edit_note
 from forumspider.pages.identity import Identity
-from forumspider.pages.profile import Field, PostRule, Profile
+from forumspider.pages.profile import PostRule, Profile
 from forumspider.pages.records import Body, Link, Post
 
 OPENING_ID = "first"
