@@ -103,7 +103,7 @@ class AdaptiveReader:
             for record in fields.records(document, rule.row, rule.span):
                 anchor = fields.first(record, rule.link)
                 url = identity.link(document, anchor.attrs.get("href")) if anchor else None
-                is_counted = fields.count(record, rule.posts) is not None
+                is_counted = rule.posts and fields.first(record, rule.posts.selector) is not None
                 if url and is_counted and not identity.board_key(url):
                     urls.append(url)
         if len(urls) < 2 or len(self.profile.thread_id) >= _MAX_RULES:

@@ -1,7 +1,7 @@
 """The ways in which a URL's path may hold an identity, each as a regular expression."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from forumspider.learning import hints
 
@@ -23,7 +23,7 @@ Candidate = tuple[int, str]
 """A rank, lowest best, and a pattern."""
 
 
-def in_path(path: str, here: str, nested: bool, board: str) -> Iterator[Candidate]:
+def in_path(path: str, here: str, nested: bool, board: Set[str]) -> Iterator[Candidate]:
     segments = [segment for segment in re.split(r"[/?]", path) if segment]
     own = set(re.split(r"[/?&;]", here))
     for index, segment in enumerate(segments):
@@ -35,7 +35,7 @@ def in_path(path: str, here: str, nested: bool, board: str) -> Iterator[Candidat
         for lead_rank, gap, words in _leads(segments[:index], own, path, board):
             lead = start + words + f"{_SEGMENT}+/" * gap
             # Sub-boards lengthen the path before "12-some-title".
-            is_deep = gap and board == segments[index - 1] and re.match(r"\d+-\D", segment)
+            is_deep = gap and segments[index - 1] in board and re.match(r"\d+-\D", segment)
             if is_deep and not nested:
                 yield demerit + lead_rank - 1, rf"{start}{words}(?:{_SEGMENT}+/)+(\d+)-"
             for rank, form in _number_forms(segment):
@@ -76,12 +76,12 @@ def _name_forms(
 
 
 def _leads(
-    before: list[str], own: set[str], path: str, board: str
+    before: list[str], own: set[str], path: str, board: Set[str]
 ) -> Iterator[tuple[int, int, str]]:
     """What stands before the id: a word that says what it is, up to four segments back."""
 
     def is_board(segment: str) -> bool:
-        return segment == board or bool(re.fullmatch(rf"{re.escape(segment)}[-_.]f?\d+", board))
+        return any(re.fullmatch(rf"{re.escape(segment)}(?:[-_.]f?\d+)?", name) for name in board)
 
     for gap, segment in enumerate(reversed(before[-4:])):
         is_word = KEYWORD.fullmatch(segment.rpartition("=")[2])

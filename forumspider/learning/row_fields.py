@@ -62,14 +62,23 @@ class RowFields:
             gaps = Counter(total - values[n] for n, total in totals.items() if n in values)
             plus = 1 if gaps[1] >= gaps[0] or 0 in values.values() else 0
             if 2 * gaps[plus] > len(totals) and (best is None or gaps[plus] > best[0]):
-                best = gaps[plus], replace(count, plus=plus)
+                hides_zero = bool(plus) and self._hides_zero(count, values, totals)
+                best = gaps[plus], replace(count, plus=plus, hides_zero=hides_zero)
         return best[1] if best else None
+
+    def _hides_zero(self, count: Count, values: dict[int, int], totals: Mapping[int, int]) -> bool:
+        """No row shows a zero, and the rows that show nothing are of threads with one post."""
+        records = ([part.raw for part in record] for record in self.list.table.records)
+        bare = [n for n, row in enumerate(records) if fields.first(row, count.selector) is None]
+        is_common = 8 * len(bare) > len(values) and 0 not in values.values()
+        return is_common and all(totals.get(number, 1) == 1 for number in bare)
 
     def proven_count(self, rules: Iterable[RowRule]) -> Count | None:
         """One page cannot prove which column counts replies, but a proven selector may fit."""
         records = [[part.raw for part in record] for record in self.list.table.records]
         for rule in rules:
-            found = [fields.count(record, rule.posts) is not None for record in records]
+            shown = rule.posts and replace(rule.posts, hides_zero=False)
+            found = [fields.count(record, shown) is not None for record in records]
             if rule.posts and "nth-" not in rule.posts.selector and 2 * sum(found) >= len(found):
                 return rule.posts
         return None

@@ -79,6 +79,8 @@ def _field_candidates(slot: Slot, record: str) -> Iterator[str]:
         tail = ""
         for step in lineage:
             turn = _turn(step) if step is not root and (counted or step.tag == "td") else ""
+            if counted and step is slot and _is_only_permalink(slot):
+                turn = '[href*="#"]'
             options = steps(step.tag, step.marks)
             for option in options[:-1]:
                 if step.tag == "td" and not counted:
@@ -92,6 +94,14 @@ def _field_candidates(slot: Slot, record: str) -> Iterator[str]:
                     # The columns' headings may pass for a record's start, right before a real one.
                     yield f"{record} + :not({record}){' + *' * (part - 1)}{tail}"
             tail = f" > {options[0]}{turn}{tail}"
+
+
+def _is_only_permalink(slot: Slot) -> bool:
+    """Better than its place among the links beside it, which a guest's name without one shifts."""
+    return all(
+        node.parent and [n for n in node.parent.children if "#" in (n.href or "")] == [node]
+        for node in slot.nodes.values()
+    )
 
 
 def _turn(slot: Slot) -> str:

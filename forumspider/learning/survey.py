@@ -10,6 +10,7 @@ from forumspider.learning.entrance import find_forum, no_forum
 from forumspider.learning.explorer import Explorer
 from forumspider.learning.link_kinds import kind_of_link
 from forumspider.learning.lists import LinkList
+from forumspider.learning.numbering import with_numbering
 from forumspider.learning.post_author import Clues
 from forumspider.learning.root import root_of
 from forumspider.learning.row_fields import RowFields
@@ -59,6 +60,7 @@ class _Survey:
         if index is None and starts[-1] is not top and not self._is_paged(top):
             # A portal only teases the latest threads, by links that the boards may not use.
             return await _Survey(self.explorer).run(starts[-1])
+        self.profile = await with_numbering(self.explorer, self.profile, listing, starts[-1])
         return self._finished(starts, listing)
 
     def _set_side_boxes_apart(self, main: LinkList) -> None:
@@ -185,7 +187,9 @@ class _Survey:
             if view is None or view is top or is_content(self.explorer.url(view)):
                 continue
             above.append(view)
-            index = [f for f in view.lists[:3] if f.fits(self.profile.board_id) and f.has_facts]
+            # A thread's URL may hold its board's too.
+            rest = [found for found in view.lists[:3] if not found.fits(self.profile.thread_id)]
+            index = [f for f in rest if f.fits(self.profile.board_id) and f.has_facts]
             flat = [f for f in view.lists[:1] if f.fits(self.profile.thread_id) and not f.is_aside]
             if index:
                 self.descent.boards += [(view, found) for found in index]

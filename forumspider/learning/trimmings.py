@@ -13,6 +13,7 @@ from forumspider.pages.fields import following, text_of
 from forumspider.pages.furniture import is_quote
 
 WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\W\d_]+")
+_TO_A_POST = re.compile(r"#\D{0,12}\d+")
 
 
 def not_the_authors(body: Slot, time: Slot | None, author: Author | None) -> Iterator[Slot]:
@@ -34,6 +35,7 @@ def not_the_authors(body: Slot, time: Slot | None, author: Author | None) -> Ite
             or _repeats_title(child)
             or is_label(child)
             or _is_icon_bar(child)
+            or _points_back(child)
             or _is_signature(child, author)
         ):
             yield child
@@ -92,6 +94,15 @@ def _is_icon_bar(slot: Slot) -> bool:
         return False
     bars = {tuple(i.attrs.get("src") for i in n.raw.css("img")) for n in slot.nodes.values()}
     return len(bars) == 1 and bool(bars.pop())
+
+
+def _points_back(slot: Slot) -> bool:
+    """A link below the words, to the post that they answer."""
+    nodes = slot.nodes.values()
+    if not slot.marks or len(nodes) < 2 or not all(0 < n.size == n.linked for n in nodes):
+        return False
+    links = (link.attrs.get("href") or "" for node in nodes for link in node.raw.css("a"))
+    return all(map(_TO_A_POST.fullmatch, links)) and all(map(_follows_the_words, nodes))
 
 
 def _is_most_of(child: Slot, body: Slot, measure: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import lru_cache, partial
 
 from forumspider.learning.path_patterns import IN_PATH, KEYWORD, Candidate, in_path, literal
@@ -32,7 +32,7 @@ def identity_pattern(
     """
     targets = list(dict.fromkeys(map(target_of, urls)))[:40]
     here = target_of(page)
-    board = "" if nested else _board_name(here, other_boards)
+    board = set() if nested else _board_names(here, other_boards)
     # A link that gets the board's own id is not told from it.
     own = [] if other_boards is None else [here]
     ranks: defaultdict[str, int] = defaultdict(int)
@@ -53,16 +53,20 @@ def identity_pattern(
     return min(good + numbered, key=lambda p: (ranks[p], -cover[p]), default=None)
 
 
-def _board_name(here: str, other_boards: Sequence[str] | None) -> str:
-    """The part of a board's path that its threads' paths may repeat."""
+def _board_names(here: str, other_boards: Sequence[str] | None) -> set[str]:
+    """The parts of a board's URL that its threads' URLs may repeat."""
+    if other_boards and (pairs := set(_PAIR.findall(here))):
+        pairs -= {pair for url in other_boards for pair in _PAIR.findall(url)}
+        if words := {"=".join(pair) for pair in pairs if pair[1].isalpha()}:
+            return words
     names = [name for name in _PAGED.sub("", here.partition("?")[0]).split("/") if name]
     shared = {_stem(name) for url in other_boards or () for name in target_of(url).split("/")}
     own = [stem for stem in map(_stem, names) if stem not in shared and not stem.isdecimal()]
     if shared and own and "?" not in here:
-        return own[-1]
+        return set(own)
     # A page that deep is a board too, or else its folder is told by the words before it.
     is_board = other_boards is not None or (len(names) > 1 and "-" in names[-1])
-    return names[-1] if names and is_board and "." not in names[-1] else ""
+    return {names[-1]} if names and is_board and "." not in names[-1] else set()
 
 
 def _stem(name: str) -> str:
@@ -83,7 +87,7 @@ def compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern)
 
 
-def _candidates(target: str, here: str, nested: bool, board: str) -> Iterator[Candidate]:
+def _candidates(target: str, here: str, nested: bool, board: Set[str]) -> Iterator[Candidate]:
     if "#" in target:
         # A route in the fragment names the page, whatever stands before it.
         route = "/" + target.split("#")[1].lstrip("!/")
@@ -92,7 +96,8 @@ def _candidates(target: str, here: str, nested: bool, board: str) -> Iterator[Ca
         return
     path, _, query = target.partition("?")
     if _NAMED_QUERY.match(query):
-        yield from _in_query(path, query, here, nested)
+        unnamed = "&".join(pair for pair in re.split("[&;]", query) if pair not in board)
+        yield from _in_query(path, unnamed, here, nested)
         yield from in_path(path, here, nested, board)
     elif not query:
         # Before any query, "&" is only a character of a name.
@@ -130,7 +135,11 @@ def _after_script(prefix: str, query: str, here: str, nested: bool) -> Iterator[
         start = start if prefix or not guards else f"^{start}"
         demerit = 20 * ((name, value) in own) + 10 * bool(_PAGING.search(name)) + turn
         if value[:1].isdecimal():
-            yield demerit + 30 * (value in ("0", "")), rf"{start}{re.escape(name)}=(\d+)"
+            demerit += 30 * (value == "0")
+            yield demerit, rf"{start}{re.escape(name)}=(\d+)"
+            if guards and prefix:
+                # In a list of all boards' threads, the words may be the boards' names.
+                yield demerit + 4, rf"{prefix}.*[?&;]{re.escape(name)}=(\d+)"
         if value and not value.isdecimal():
             pattern = f"{start}{re.escape(name)}=([^&;/]+)" + _further_parts(name) * nested
             yield 100 + demerit + 5 * value.isalpha(), pattern

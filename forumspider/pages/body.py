@@ -184,6 +184,8 @@ class _Walk:
             self.parts.append(" " if tag in ("td", "th") else gap)
 
     def is_quote(self, node: LexborNode, tag: str, classes: str) -> bool:
+        if tag == "q":
+            return furniture.is_a_line(node)
         if furniture.is_quote(tag, classes) or node.mem_id in self.marked_quotes:
             return True
         return tag in _BOXES and not self.quoting and furniture.is_headed_as_quote(node)

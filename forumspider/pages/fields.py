@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -52,6 +53,8 @@ def link_text(anchor: LexborNode) -> str:
     if is_leaf(anchor):
         return text_of(anchor)
     blocks = anchor.css("h1, h2, h3, h4, h5, h6") or anchor.css(":is(div, p):not(:has(div, p))")
+    if not blocks and (name := _first_line(anchor)):
+        return name
     # A heading may end in a block of its own, such as the board's label.
     texts = (
         block.text(deep=not any(part.tag == "div" for part in block.iter())) or block.text()
@@ -62,6 +65,12 @@ def link_text(anchor: LexborNode) -> str:
         or words_of(anchor)
         or text_of(anchor)
     )
+
+
+def _first_line(anchor: LexborNode) -> str:
+    """One with an element of its own, above a description."""
+    head, end, *_ = *islice(anchor.iter(include_text=True, skip_empty=True), 2), None, None
+    return words_of(head) if head and end and head.is_element_node and end.tag == "br" else ""
 
 
 def link_title(anchor: LexborNode) -> str:
@@ -133,7 +142,7 @@ def numbers(text: str) -> list[int | None]:
 
 def count(record: Record, rule: Count | None) -> int | None:
     if rule is None or (node := first(record, rule.selector)) is None:
-        return None
+        return rule.plus if rule and rule.hides_zero else None
     found = numbers(spaced_text(node))
     number = found[rule.index] if -len(found) <= rule.index < len(found) else None
     return None if number is None else number + rule.plus

@@ -63,11 +63,19 @@ _LABEL_LENGTH, _HEADER_LENGTH = 40, 140
 def is_chrome(node: LexborNode, attributes: Attributes, classes: str) -> bool:
     if classes and _CHROME.search(classes):
         return True
+    if classes and node.tag == "small" and _is_small_print(text_of(node)):
+        return True
     if "onclick" in attributes and node.css_first("img") is None:
         leads_away = (attributes.get("href") or "#").startswith(("http", "/"))
         return not leads_away and len(text_of(node)) <= _LABEL_LENGTH
     style = attributes.get("style")
     return bool(style and _HIDDEN.search(style)) and not _is_revealed(node, classes)
+
+
+def _is_small_print(text: str) -> bool:
+    """It tells of an edit. In a member's own type, these words would be the member's."""
+    is_said = _EDITED.search(text) or text.lower().startswith("last updated")
+    return bool(is_said) and len(text) <= _HEADER_LENGTH
 
 
 def _is_revealed(node: LexborNode, classes: str) -> bool:
@@ -88,6 +96,13 @@ def is_quote(tag: str, classes: str) -> bool:
         and bool(_QUOTE.search(classes))
         and not _NOT_QUOTE.search(classes)
     )
+
+
+def is_a_line(node: LexborNode) -> bool:
+    """No words stand beside it, as they would beside a phrase that a sentence cites."""
+    parts = list(node.parent.iter(True, True)) if node.parent else [node]
+    place = parts.index(node)
+    return all(side.tag in ("br", "p", "q") for side in parts[max(place - 1, 0) : place + 2])
 
 
 def is_headed_as_quote(node: LexborNode) -> bool:

@@ -13,7 +13,8 @@ from forumspider.urls import target_of, without_fragment
 
 _PAGE_LABEL = re.compile(r"(?:[^\W\d]{1,9} |第|[\[(.…]{1,3} ?)?(\d{1,6}) ?[\])页頁.,…]{0,3}")
 _URL_NUMBER = re.compile(r"([A-Za-z_]*[^A-Za-z\d]{0,2})(\d{1,12})(?!\d)")
-_ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}")
+# The digits of an escape, or of a checksum that signs each link, count nothing.
+_NO_NUMBER = re.compile(r"%[0-9A-Fa-f]{2}|(?<==)(?=\d*[a-f])[\da-f]{16,}\b")
 NEXT = re.compile(
     r"next|older|(?:load|view|show|see).?more|voir plus|mehr (?:laden|anzeigen)|ver m[aá]i?s"
     r"|加载更多|показать ещ|weiter|nächste|suivant|siguiente|próxim|seguinte|successiv|avanti"
@@ -113,7 +114,7 @@ def counts_pages(name: str) -> bool:
 
 @lru_cache(maxsize=16)
 def _numbers(url: str) -> Numbers:
-    found = _URL_NUMBER.findall(_ESCAPE.sub("%", target_of(url)))
+    found = _URL_NUMBER.findall(_NO_NUMBER.sub("%", target_of(url)))
     return Counter((label.lstrip("?&;"), int(digits)) for label, digits in found)
 
 

@@ -45,10 +45,22 @@ def locate(document: Document, rules: Sequence[PostRule]) -> list[Located]:
                 if rule.opening:
                     break
         fruitful += bool(innermost)
-        found.update(innermost)
+        found.update(_without_frames(innermost))
     if fruitful < 2 or document.tree.root is None:
         return list(found.values())
     return [found[node.mem_id] for node in document.tree.root.traverse() if node.mem_id in found]
+
+
+def _without_frames(entries: dict[int, Located]) -> dict[int, Located]:
+    """The page's own grid may match too. What it takes for a body holds a post, with its time."""
+    last = {entry.time.mem_id: body for body, entry in entries.items() if entry.time}
+    return {
+        body: entry
+        for body, entry in entries.items()
+        if not entry.time
+        or last[entry.time.mem_id] == body
+        or not fields.is_within(entry.time, {body})
+    }
 
 
 def _passes_undated(record: fields.Record, rule: PostRule) -> bool:

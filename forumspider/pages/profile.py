@@ -29,6 +29,8 @@ class Count(_Rule, frozen=True, kw_only=True):
     """Which of the element's numbers, from 0."""
     plus: int = 0
     """1 where the forum counts replies, and so leaves out the opening post."""
+    hides_zero: bool = False
+    """A row with no replies has no such element."""
 
 
 class RowRule(_Rule, frozen=True, kw_only=True):

@@ -39,8 +39,8 @@ class ProfileReader:
         profile, url = self.profile, self._url(document)
         key = self.identity.board_key(url)
         rows = RowReader(document, self.identity, self.dates)
-        threads = rows.threads(profile.threads)
         boards = rows.boards(profile.boards, profile.board_menu)
+        threads = rows.threads(profile.threads)
         links = rows.outside(document.tree.css(_EVERY_LINK))
         pages = self._own_pages(document, links) if threads else set()
         own = {key, *map(self.identity.board_key, pages)}
@@ -80,7 +80,10 @@ class ProfileReader:
             stated = row.listing.posts if row else None
             whole = stated is not None and stated <= len(posts)
             bodies = {entry.body.mem_id for entry in located}
-            page.next = [Route(link) for link, _ in self.thread_pager(document, bodies, whole)]
+            # A post's number may fit its permalink as a page's would.
+            permalinks = {post.url for post in posts}
+            onward = self.thread_pager(document, bodies, whole)
+            page.next = [Route(link) for link, _ in onward if link not in permalinks]
             if not page.next and not profile.thread_pager:
                 page.next = self._menu_pager(document, self.identity.thread_key)
             if row and not whole:

@@ -27,6 +27,8 @@ class RowReader:
     def __init__(self, document: Document, identity: Identity, dates: DateReader) -> None:
         self.document, self.identity, self.dates = document, identity, dates
         self._elements: list[LexborNode] = []
+        self._last_posts: set[int] = set()
+        """The cells in which the boards' rows, once read, name their latest threads."""
 
     def threads(self, rules: Sequence[RowRule]) -> list[ThreadRow]:
         rows: dict[str, ThreadRow] = {}
@@ -34,7 +36,8 @@ class RowReader:
         replies: set[str] = set()
         for rule in rules:
             for record, anchor, url, key in self._rows(rule, self.identity.thread_key):
-                if key not in rows and key not in replies:
+                is_teaser = self._last_posts and fields.is_within(anchor, self._last_posts)
+                if key not in rows and key not in replies and not is_teaser:
                     rows[key] = self._thread(
                         rule, record, fields.link_title(anchor), url, key, replies
                     )
@@ -94,7 +97,9 @@ class RowReader:
                     rows[key] = BoardRow(
                         key, url, Route(url), fields.link_title(anchor), about, None, listing
                     )
-                    named += self.named_boards(_beside_title(record, anchor, rule), parent=key)
+                    last = _last_post_cell(record, anchor, rule)
+                    self._last_posts |= last
+                    named += self.named_boards(_links_outside(record, last), parent=key)
         if menu:
             named += self.named_boards(self.document.tree.css(menu))
         for board in named:
@@ -161,17 +166,17 @@ class RowReader:
         )
 
 
-def _beside_title(record: fields.Record, title: LexborNode, rule: RowRule) -> list[LexborNode]:
-    """The row's links, but for those in the cell that tells of the last post."""
+def _last_post_cell(record: fields.Record, title: LexborNode, rule: RowRule) -> set[int]:
+    """Its `mem_id`, if the row has one."""
     cell = fields.first(record, rule.last_time)
     while cell and cell.parent and not fields.is_within(title, {cell.parent.mem_id}):
         cell = cell.parent
-    last = {cell.mem_id} if cell and cell not in record else set()
-    return [
-        link
-        for link in fields.every(record, "a[href]:not([href*='#'])")
-        if not fields.is_within(link, last)
-    ]
+    return {cell.mem_id} if cell and cell not in record else set()
+
+
+def _links_outside(record: fields.Record, cells: set[int]) -> list[LexborNode]:
+    links = fields.every(record, "a[href]:not([href*='#'])")
+    return [link for link in links if not fields.is_within(link, cells)]
 
 
 def _name(anchor: LexborNode) -> str:

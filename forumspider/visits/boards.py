@@ -33,6 +33,7 @@ class BoardTree:
         """The board that a row names, made if it is new.
 
         A link `in_passing`, such as "Back" or "All sub-boards", replaces no name.
+        Nor does one that only puts words before it, such as "Back to".
         """
         board = self.by_key.get(row.key)
         if board is None:
@@ -45,6 +46,7 @@ class BoardTree:
         elif row.listing is not None or (
             board.listed is None
             and _is_a_name(row.title)
+            and not row.title.endswith(f" {board.name}")
             and not (in_passing and _is_a_name(board.name))
         ):
             self.update(board, name=row.title, url=row.url, route=row.route)

@@ -61,6 +61,7 @@ class Sketch:
     def _thread(self, board, number, length):
         title = words(number, 4).capitalize()
         thread = board | {"title": title, "slug": title.lower().replace(" ", "-"), "number": number}
+        thread["in_board"] = number % 10 + 1
         thread["thread_href"] = self.parts["thread_href"].format_map(thread)
         posts = [thread | self._post(number, turn) for turn in range(length)]
         thread = posts[-1] | {"replies": length - 1, "starter": posts[0]["member"], "posts": posts}
@@ -99,6 +100,7 @@ class Sketch:
         assert [(row.title, row.listing.posts, row.listing.last_author) for row in rows] == [
             (thread["title"], len(thread["posts"]), thread["name"]) for thread in self.threads
         ]
+        assert len({row.key for row in rows}) == len(rows)
         for row, thread in zip(rows, self.threads, strict=True):
             page = reader.read_thread(self.get(target_of(row.url)), row)
             assert page.board is None or page.board.title == thread["board"]

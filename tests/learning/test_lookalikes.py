@@ -121,4 +121,32 @@ def test_the_time_is_not_the_name_of_a_guest_who_has_no_link():
     reader, thread = sketch.check(), sketch.threads[-1]
     target = thread["thread_href"]
     sketch.pages[target] = sketch.pages[target].replace(thread["member"], "")
-    assert reader.read_thread(sketch.get(target)).posts[-1].author is None
+    guest = reader.read_thread(sketch.get(target)).posts[-1]
+    assert (guest.author, guest.time.text) == (None, thread["time"])
+
+
+def test_a_link_to_the_post_that_is_answered_is_none_of_the_words():
+    sketch = Sketch()
+    for thread in sketch.threads:
+        (first, reply, *_), target = thread["posts"], thread["thread_href"]
+        link = f'<span class="to"><a href="#p{first["id"]}">Vastus: {first["name"]}</a></span>'
+        sketch.pages[target] = sketch.pages[target].replace(reply["text"], reply["text"] + link)
+    sketch.check()
+
+
+def test_a_description_within_a_boards_link_is_no_part_of_its_name():
+    Sketch(board_row=PARTS["board_row"].replace("{board}", "<b>{board}</b><br>All of it")).check()
+
+
+def test_the_latest_thread_in_a_boards_row_is_no_row_of_its_own():
+    row = '<tr class="r"><td><a class="t" href="{href}">{label}</a><td>{count}<td>{last}</tr>'
+    teaser = '<a class="t" href="{thread_href}">{title}</a> <i>{time}</i>'
+    Sketch(
+        board_href="/talk/list.php?f={board_id}",
+        thread_href="/talk/read.php?t={number}",
+        board_row=row.format(href="{board_href}", label="{board}", count=27, last=teaser),
+        board=PARTS["board"].replace("div>", "table>"),
+        thread_row=row.format(
+            href="{thread_href}", label="{title}", count="{replies}", last="{member} <i>{time}</i>"
+        ),
+    ).check()

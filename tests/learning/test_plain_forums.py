@@ -11,7 +11,7 @@ from forumspider.learning.view import View
 from forumspider.pages.document import Document
 from forumspider.routes import Route
 from forumspider.urls import SessionIds
-from tests.learning.sketch import NAMES, words
+from tests.learning.sketch import NAMES, Sketch, words
 
 SITE = "http://forum.test"
 POSTS = {
@@ -81,3 +81,11 @@ def test_posts_that_show_no_time_are_a_thread():
     assert View(
         Document(f"{SITE}/d/7", f"<h1>Chains</h1>{post(0)}{post(1)}"), SessionIds(())
     ).is_thread
+
+
+def test_a_row_that_hides_a_count_of_zero_has_one_post(monkeypatch):
+    monkeypatch.setattr("tests.learning.sketch.SIZES", (3, 7, 1, 5, 4, 6))
+    sketch = Sketch()
+    for target, page in sketch.pages.items():
+        sketch.pages[target] = page.replace('<div class="b">0</div>', "")
+    assert sketch.check().profile.threads[0].posts.hides_zero

@@ -107,6 +107,17 @@ def test_deep_markup_is_still_read():
     assert body("<div>" * 1500 + "deep" + "</div>" * 1500).text == "deep"
 
 
+def test_a_q_element_is_a_quote_only_on_a_line_of_its_own():
+    read = body("<p><q>Is it so?</q></p><p>It is <q>so</q>, I think.</p>")
+    assert (read.text, read.quotes) == ("It is so, I think.", [Quote(None, "Is it so?", [])])
+
+
+def test_a_note_of_an_update_goes_only_in_the_softwares_small_print():
+    note = "Last updated 2 weeks ago"
+    assert body(f'Words<p><small class="muted">{note}</small></p>').text == "Words"
+    assert body(f"Words<p>{note}</p>").text == f"Words\n\n{note}"
+
+
 def test_the_softwares_edit_note_goes_and_a_members_own_stays():
     note = "Last edited by Ann on 3 May 2020, 10:15."
     assert without_edit_note(f"Words\n\n{note}") == ("Words", note)

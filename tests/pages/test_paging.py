@@ -1,3 +1,5 @@
+from hashlib import md5
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -15,6 +17,7 @@ SCHEMES = {
     "suffix": lambda id, n: f"/threads/a-title.{id}/" + f"page-{n}" * (n > 1),
     "bare query": lambda id, n: f"/?thread-{id}" + f"-{n}" * (n > 1) + ".htm",
     "offset before the id": lambda id, n: "/posts/" + f"{50 * (n - 1)}/" * (n > 1) + f"{id}.page",
+    "signed": lambda id, n: f"/?t={id}&pg={n}&sig={md5(bytes([id, n])).hexdigest()}",
     "rewritten": lambda id, n: f"/thread-{id}-{n}-1.html",
 }
 

@@ -353,4 +353,5 @@ def test_a_link_back_to_a_board_does_not_rename_it():
     tree = BoardTree([])
     tree.note(link("Gardens"))
     assert tree.note(link("All sub-boards"), in_passing=True).name == "Gardens"
+    assert tree.note(link("Back to Gardens")).name == "Gardens"
     assert tree.note(link("Allotments")).name == "Allotments"
