@@ -39,9 +39,10 @@ def _tells_the_last_reply(found: LinkList, thread: View) -> bool:
     rows = {n for n, entry in enumerate(found.entries) if entry.title == thread.clues.title}
     listed = [read[number] for _, read in found.times for number in rows & read.keys()]
     replies = [t.time for t in thread.posts.tables if t.time and t.table.records[1:]]
-    written = {m.at for time in replies for m in moments(time, thread.outline.dates).values()}
+    dates = thread.outline.dates
+    last = max((m.timestamp for time in replies for m in moments(time, dates).values()), default=0)
     is_main = not found.is_aside and found.prose > ARTICLE_LENGTH
-    return is_main and any(m.precision <= 60 and m.at == max(written) for m in listed if written)
+    return is_main and any(m.precision <= 60 and m.timestamp == last for m in listed)
 
 
 def is_editorial(view: View) -> bool:

@@ -47,7 +47,7 @@ class BoardLinks:
         ]
 
     def _beside_headings(self) -> list[list[Link]]:
-        """Each kind of link that every thread has once by its title, but not all to one page."""
+        """Each kind of link that every thread has once by its title, with a name for each page."""
         kinds: defaultdict[str, list[Link]] = defaultdict(list)
         for sample in self._samples:
             view = sample.pages[0]
@@ -58,5 +58,6 @@ class BoardLinks:
         return [
             links
             for links in kinds.values()
-            if len(links) == len(self._samples) > len({url for _, url in links}) > 1
+            if len(links) == len(self._samples)
+            if len({url for _, url in links}) == len({anchor.text for anchor, _ in links}) > 1
         ]

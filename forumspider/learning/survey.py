@@ -55,6 +55,8 @@ class _Survey:
         self._learn_lists()
         if not self.profile.board_id:
             await self._find_boards(listing, found)
+        if index is None and not self.profile.board_id and (named := await self._named_index(top)):
+            return await _Survey(self.explorer).run(named)
         starts = await self._find_starts(top)
         self._learn_lists()
         if index is None and starts[-1] is not top and not self._is_paged(top):
@@ -155,6 +157,14 @@ class _Survey:
                     self.profile = replace(self.profile, board_id=(pattern,), board_menu=self._menu)
                     self.descent.threads += [(view, other) for other in view.lists[:1]]
                     return
+
+    async def _named_index(self, top: View) -> View | None:
+        """A list of one page may be a portal's latest threads, and its menu lead to the boards."""
+        for url in () if self._is_paged(top) else navigation.forum_links(top)[0][:2]:
+            view, descent = await self.explorer.view(url), Descent(self.explorer)
+            if view and view is not top and await descent.explore(view) and descent.boards:
+                return view
+        return None
 
     def _is_board(self, view: View, name: str) -> bool:
         """It is mainly a list of threads, under the name by which it was linked."""

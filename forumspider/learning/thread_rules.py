@@ -134,6 +134,8 @@ def post_rules(pages: Sequence[tuple[Outline, Clues, PageOfPosts]]) -> list[Post
         # Leaving a signature out may make two short posts read alike, so a small loss is none.
         if trial.worth(refined) >= 0.95 * trial.worth(rules):
             rules = refined
+        else:
+            rules[index] = _with_trimmings(rule, refined[index])
     return [_like_replies(rule, rules[0]) if rule.opening else rule for rule in rules]
 
 
@@ -141,17 +143,21 @@ def with_more_pages(rules: list[PostRule], outlines: list[Outline]) -> list[Post
     """A few posts seldom show one member twice, and so do not tell what a signature is."""
     if not rules or rules[0].opening or rules[0].signature_after:
         return rules
-    wider = _Trial(outlines, set()).refined(rules[0], rules, ())
-    if (wider.record, wider.body) != (rules[0].record, rules[0].body):
-        return rules
-    reply = structs.replace(
-        rules[0],
-        remove=tuple(dict.fromkeys((*rules[0].remove, *wider.remove))),
-        labels=rules[0].labels or wider.labels,
-        signature_after=wider.signature_after,
-        quote=rules[0].quote or wider.quote,
-    )
+    reply = _with_trimmings(rules[0], _Trial(outlines, set()).refined(rules[0], rules, ()))
     return [reply, *(_like_replies(rule, reply) if rule.opening else rule for rule in rules[1:])]
+
+
+def _with_trimmings(rule: PostRule, wider: PostRule) -> PostRule:
+    """Adds what a rule that was learned from more posts knows of the same bodies."""
+    if (wider.record, wider.body) != (rule.record, rule.body):
+        return rule
+    return structs.replace(
+        rule,
+        remove=tuple(dict.fromkeys((*rule.remove, *wider.remove))),
+        labels=rule.labels or wider.labels,
+        signature_after=rule.signature_after or wider.signature_after,
+        quote=rule.quote or wider.quote,
+    )
 
 
 def _like_replies(opening: PostRule, reply: PostRule) -> PostRule:

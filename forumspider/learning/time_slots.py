@@ -1,21 +1,19 @@
 """Which slots of a table hold times, and which of them is a post's own."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime
 from itertools import pairwise
 
 from forumspider.learning import hints
 from forumspider.learning.slots import Slot, Table
 from forumspider.pages.dates import DateReader
+from forumspider.pages.dates.reader import ANY_TIME
 from forumspider.pages.moment import Moment
 
-# Relative times need some "now" to be put in order. It never reaches a record.
-_ANY_NOW = datetime(2100, 1, 1, tzinfo=UTC)
 _TIME_LENGTH, _DAY = 130, 86400
 
 
 def moments(slot: Slot, dates: DateReader) -> dict[int, Moment]:
-    found = {number: dates.read_node(node.raw, _ANY_NOW) for number, node in slot.nodes.items()}
+    found = {number: dates.read_node(node.raw, ANY_TIME) for number, node in slot.nodes.items()}
     return {number: moment for number, moment in found.items() if moment}
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from selectolax.lexbor import LexborNode
 
 from forumspider.pages import furniture
-from forumspider.pages.fields import every, text_of
+from forumspider.pages.fields import every, following, text_of
 from forumspider.pages.layout import BLOCK, LINE, PARAGRAPH, SPACE, finish, last_line, preformatted
 from forumspider.pages.profile import PostRule
 from forumspider.pages.records import Body, Link, Quote
@@ -159,7 +159,7 @@ class _Walk:
         if attributes and furniture.is_chrome(node, attributes, classes):
             return
         caption = furniture.labels(node, tag, attributes, nested=depth > 0)
-        if caption == "quote" or node.mem_id in self.marked_headers:
+        if caption == "quote" or self.is_marked_header(node, classes):
             self.header = text_of(node)
             self.absolutise(node)
         elif caption == "code" or (tag == "td" and furniture.is_gutter(node)):
@@ -182,6 +182,15 @@ class _Walk:
             self.parts.append(gap)
             self.children(node, depth + 1)
             self.parts.append(" " if tag in ("td", "th") else gap)
+
+    def is_marked_header(self, node: LexborNode, classes: str) -> bool:
+        """By the profile, or as a line with a class of its own above what that calls a quote."""
+        if self.marked_quotes and classes and node.tag == "div":
+            below = following(node)
+            is_above = below is not None and below.mem_id in self.marked_quotes
+            if is_above and node.mem_id not in self.marked_quotes and furniture.is_a_label(node):
+                return True
+        return node.mem_id in self.marked_headers
 
     def is_quote(self, node: LexborNode, tag: str, classes: str) -> bool:
         if tag == "q":

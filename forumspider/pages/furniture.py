@@ -179,13 +179,16 @@ def labels(node: LexborNode, tag: str, attributes: Attributes, nested: bool) -> 
         return None
     if tag in ("p", "h3") and not (boxed and following(below) is None):
         return None
-    text = text_of(node)
-    if len(text) > _HEADER_LENGTH or node.css_first("blockquote, pre, code") is not None:
+    if not is_a_label(node):
         return None
-    if len(text) <= _LABEL_LENGTH and tag != "span" and _wraps(below, ("pre", "code")):
+    if len(text_of(node)) <= _LABEL_LENGTH and tag != "span" and _wraps(below, ("pre", "code")):
         return "code"
     is_titled = _HEADER.search(attributes.get("class") or "") and _is_quote_text(below)
     return "quote" if tag != "p" and (is_titled or _wraps(below, ("blockquote",))) else None
+
+
+def is_a_label(node: LexborNode) -> bool:
+    return len(text_of(node)) <= _HEADER_LENGTH and node.css_first("blockquote, pre, code") is None
 
 
 def _is_quote_text(node: LexborNode) -> bool:

@@ -1,6 +1,7 @@
 """Forums with almost nothing to go by: bare lists, and titles and posts that differ by a number."""
 
 import asyncio
+from datetime import datetime
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -11,7 +12,7 @@ from forumspider.learning.view import View
 from forumspider.pages.document import Document
 from forumspider.routes import Route
 from forumspider.urls import SessionIds
-from tests.learning.sketch import NAMES, Sketch, words
+from tests.learning.sketch import NAMES, PARTS, Sketch, words
 
 SITE = "http://forum.test"
 POSTS = {
@@ -89,3 +90,40 @@ def test_a_row_that_hides_a_count_of_zero_has_one_post(monkeypatch):
     for target, page in sketch.pages.items():
         sketch.pages[target] = page.replace('<div class="b">0</div>', "")
     assert sketch.check().profile.threads[0].posts.hides_zero
+
+
+def test_a_time_with_no_year_is_told_from_a_members_last_visit():
+    post = PARTS["post"].replace("{member}", "{member}<i>Today 09:15</i>")
+    sketch = Sketch(post=post)
+    for thread in sketch.threads:
+        page = sketch.pages[thread["thread_href"]]
+        for number, post in enumerate(thread["posts"]):
+            shown = f"{datetime.fromisoformat(post['time']):%b %d, %H:%M}"
+            # The latest are relative, and so have a zone, which the others lack.
+            page = page.replace(post["time"], shown if number < 6 else "5 minutes ago")
+        sketch.pages[thread["thread_href"]] = page
+    thread = sketch.threads[0]
+    posts = sketch.learn().read_thread(sketch.get(thread["thread_href"])).posts
+    assert [f"{p.time.at:%Y-%m-%d %H:%M}" for p in posts] == [p["time"] for p in thread["posts"]]
+
+
+def test_a_portals_latest_threads_lead_on_to_the_index_that_its_menu_names():
+    sketch = Sketch(thread="<h1>{title}</h1><div>{rows}</div>", thread_href="/talk/t/{number}")
+    rows = "".join(PARTS["thread_row"].format_map(thread) for thread in sketch.threads[::5])
+    sketch.pages["/"] = f'<nav><a href="/talk/">Forum</a></nav><div>{rows}</div>'
+    assert asyncio.run(survey(sketch.get("/"), sketch.fetch)).home == f"{SITE}/talk/"
+
+
+def test_quotes_are_learned_from_all_threads_though_each_numbers_its_posts_from_one():
+    sketch = Sketch()
+    for thread in sketch.threads:
+        page = sketch.pages[thread["thread_href"]]
+        for number, post in enumerate(thread["posts"], 1):
+            page = page.replace(f'p{post["id"]}">', f'p{number}"><a name="{number}"></a>')
+        first, reply, *_ = thread["posts"]
+        quote = f'<div class="h">Tsitaat</div><div class="q">{first["text"]}</div>'
+        is_quoting = len(thread["posts"]) < 6
+        sketch.pages[thread["thread_href"]] = page.replace(
+            reply["text"], quote * is_quoting + reply["text"]
+        )
+    assert sketch.check().profile.posts[0].id

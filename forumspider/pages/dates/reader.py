@@ -17,7 +17,8 @@ from forumspider.pages.dates.resolver import day_in_order, read_clock, resolve
 from forumspider.pages.dates.zone import Zone, fixed_offset, zone_named
 from forumspider.pages.moment import Moment
 
-_ANY_TIME = datetime(2068, 12, 31, 23, 59, tzinfo=UTC)
+ANY_TIME = datetime(2068, 12, 31, 23, 59, tzinfo=UTC)
+"""A "now" by which relative times, and days with no year, can be put in order."""
 _NO_ZONE = Zone()
 _ORDERS: dict[str | None, Order] = {"DMY": "dmy", "MDY": "mdy", "YMD": "ymd"}
 _MOST_ELEMENTS = 40
@@ -47,7 +48,7 @@ class DateReader:
     def layout(self, text: str) -> Layout | None:
         """Where the parts of that date stand."""
         for layout in self._layouts(text):
-            if resolve(text, layout, _ANY_TIME, "dmy", _NO_ZONE):
+            if resolve(text, layout, ANY_TIME, "dmy", _NO_ZONE):
                 return layout
         return None
 
@@ -61,7 +62,7 @@ class DateReader:
             order = self.format.order or self._usual[layout.separator]
             if moment := resolve(text, layout, now, order, self._zone):
                 return moment
-            if now is None and resolve(text, layout, _ANY_TIME, order, _NO_ZONE):
+            if now is None and resolve(text, layout, ANY_TIME, order, _NO_ZONE):
                 return None  # A lesser date in the text is not the one that was asked for.
         return None
 
