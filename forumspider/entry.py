@@ -34,8 +34,9 @@ def entry_on(reader: Reader, page: Document) -> Entry | None:
     if (entry := entry_at(reader, page.url)) is None:
         return None
     key_of = reader.thread_key if isinstance(entry, ThreadRow) else reader.board_key
-    links = [(url, text) for url, text in _site_links(page) if key_of(url) == entry.key]
-    entry.title = _title(page, [text for _, text in links])
+    every = list(_site_links(page))
+    links = [(url, text) for url, text in every if key_of(url) == entry.key]
+    entry.title = _title(page, {text for _, text in links}, {text for _, text in every})
     if may_be_later_page(entry):
         entry.url = _first_page(entry.url, links)
         entry.route = Route(entry.url)
@@ -52,11 +53,23 @@ def _site_links(page: Document) -> Iterator[tuple[str, str]]:
             yield without_fragment(clean(url)), text_of(anchor)
 
 
-def _title(page: Document, labels: list[str]) -> str:
-    """Some themes keep the main heading for the site's own name, but the tab has both."""
+def _title(page: Document, own: set[str], linked: set[str]) -> str:
+    """Some themes keep the main heading for the site's own name, but the tab has both.
+
+    The names of the site and of the boards above are those of links that lead elsewhere.
+    """
     tab, heading = (node and text_of(node) for node in map(page.tree.css_first, ("title", "h1")))
-    echoed = [label for label in labels if _WORD.search(label) and label in (tab or "")]
-    return max(echoed, key=len, default="") or heading or tab or ""
+    for texts in (sorted(own), [text for text in _texts(page) if text not in linked]):
+        if echoed := [text for text in texts if _WORD.search(text) and text in (tab or "")]:
+            return max(echoed, key=len)
+    return heading or tab or ""
+
+
+def _texts(page: Document) -> list[str]:
+    """Without a breadcrumb's marks, and without the foot, which may name the software."""
+    nodes = page.tree.body.traverse(include_text=True) if page.tree.body else ()
+    texts = [text for node in nodes if node.is_text_node and (text := text_of(node))]
+    return [text.lstrip(":»›>→ ") for text in texts[: len(texts) * 4 // 5 + 1]]
 
 
 def _first_page(own: str, links: list[tuple[str, str]]) -> str:

@@ -31,3 +31,13 @@ def test_the_sites_name_is_not_the_boards():
     html = '<title>Roses - Club</title><h1>Club</h1><h2><a href="/viewforum.php?f=3">Roses</a></h2>'
     assert entry("phpbb", "/viewforum.php?f=3", html).title == "Roses"
     assert entry("phpbb", "/index.php", html) is None
+
+
+def test_with_no_heading_the_title_is_what_the_tab_repeats_and_no_link_names():
+    html = (
+        "<title>The Cyclists' Meeting Place - Help! - Powered by Something</title>"
+        '<h1><a href="/">The Cyclists\' Meeting Place</a></h1><p>» Help!</p>'
+        f"{'<p>Words</p>' * 9}<p>Powered by Something</p>"
+    )
+    page = Document(f"{ORIGIN}/viewtopic.php?t=7", html)
+    assert entry_on(AdaptiveReader(shipped("phpbb")), page).title == "Help!"

@@ -114,16 +114,15 @@ def test_a_portals_latest_threads_lead_on_to_the_index_that_its_menu_names():
     assert asyncio.run(survey(sketch.get("/"), sketch.fetch)).home == f"{SITE}/talk/"
 
 
-def test_quotes_are_learned_from_all_threads_though_each_numbers_its_posts_from_one():
+def test_quotes_are_learned_from_all_threads_though_each_numbers_its_own_posts(monkeypatch):
+    monkeypatch.setattr("tests.learning.sketch.SIZES", (9, 2, 3, 2, 2, 2))
     sketch = Sketch()
     for thread in sketch.threads:
         page = sketch.pages[thread["thread_href"]]
         for number, post in enumerate(thread["posts"], 1):
-            page = page.replace(f'p{post["id"]}">', f'p{number}"><a name="{number}"></a>')
+            page = page.replace(f'p{post["id"]}">', f'p{number + 2}"><a name="{number + 2}"></a>')
         first, reply, *_ = thread["posts"]
         quote = f'<div class="h">Tsitaat</div><div class="q">{first["text"]}</div>'
-        is_quoting = len(thread["posts"]) < 6
-        sketch.pages[thread["thread_href"]] = page.replace(
-            reply["text"], quote * is_quoting + reply["text"]
-        )
+        said = quote * (len(thread["posts"]) < 6) + reply["text"]
+        sketch.pages[thread["thread_href"]] = page.replace(reply["text"], said)
     assert sketch.check().profile.posts[0].id
