@@ -1,7 +1,7 @@
 """The board or thread that an address names, from its first page on."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from forumspider.pages.document import Document
 from forumspider.pages.fields import text_of
@@ -59,10 +59,13 @@ def _title(page: Document, own: set[str], linked: set[str]) -> str:
     The names of the site and of the boards above are those of links that lead elsewhere.
     """
     tab, heading = (node and text_of(node) for node in map(page.tree.css_first, ("title", "h1")))
-    for texts in (sorted(own), [text for text in _texts(page) if text not in linked]):
-        if echoed := [text for text in texts if _WORD.search(text) and text in (tab or "")]:
-            return max(echoed, key=len)
-    return heading or tab or ""
+
+    def longest_echo(texts: Iterable[str]) -> str:
+        echoed = (text for text in texts if _WORD.search(text) and text in (tab or ""))
+        return max(echoed, key=len, default="")
+
+    title = longest_echo(sorted(own)) or longest_echo(t for t in _texts(page) if t not in linked)
+    return title or heading or tab or ""
 
 
 def _texts(page: Document) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -32,6 +33,10 @@ class RowFields:
         self.list = found
         self.row = record_selector(found.table, [found.outline], self._has_title)
         self.time = self._last_time()
+
+    @cached_property
+    def _records(self) -> list[fields.Record]:
+        return [[part.raw for part in record] for record in self.list.table.records]
 
     def board_rule(self) -> RowRule:
         rule = self._rule()
@@ -68,17 +73,17 @@ class RowFields:
 
     def _hides_zero(self, count: Count, values: dict[int, int], totals: Mapping[int, int]) -> bool:
         """No row shows a zero, and the rows that show nothing are of threads with one post."""
-        records = ([part.raw for part in record] for record in self.list.table.records)
-        bare = [n for n, row in enumerate(records) if fields.first(row, count.selector) is None]
+        bare = [
+            n for n, row in enumerate(self._records) if fields.first(row, count.selector) is None
+        ]
         is_common = 8 * len(bare) > len(values) and 0 not in values.values()
         return is_common and all(totals.get(number, 1) == 1 for number in bare)
 
     def proven_count(self, rules: Iterable[RowRule]) -> Count | None:
         """One page cannot prove which column counts replies, but a proven selector may fit."""
-        records = [[part.raw for part in record] for record in self.list.table.records]
         for rule in rules:
             shown = rule.posts and replace(rule.posts, hides_zero=False)
-            found = [fields.count(record, shown) is not None for record in records]
+            found = [fields.count(record, shown) is not None for record in self._records]
             if rule.posts and "nth-" not in rule.posts.selector and 2 * sum(found) >= len(found):
                 return rule.posts
         return None

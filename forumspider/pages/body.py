@@ -185,12 +185,14 @@ class _Walk:
 
     def is_marked_header(self, node: LexborNode, classes: str) -> bool:
         """By the profile, or as a line with a class of its own above what that calls a quote."""
-        if self.marked_quotes and classes and node.tag == "div":
-            below = following(node)
-            is_above = below is not None and below.mem_id in self.marked_quotes
-            if is_above and node.mem_id not in self.marked_quotes and furniture.is_a_label(node):
-                return True
-        return node.mem_id in self.marked_headers
+        if node.mem_id in self.marked_headers:
+            return True
+        quotes = self.marked_quotes
+        if not (quotes and classes and node.tag == "div") or node.mem_id in quotes:
+            return False
+        below = following(node)
+        is_above = below is not None and below.mem_id in quotes
+        return is_above and furniture.is_a_label(node, text_of(node))
 
     def is_quote(self, node: LexborNode, tag: str, classes: str) -> bool:
         if tag == "q":

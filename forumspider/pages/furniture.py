@@ -179,16 +179,17 @@ def labels(node: LexborNode, tag: str, attributes: Attributes, nested: bool) -> 
         return None
     if tag in ("p", "h3") and not (boxed and following(below) is None):
         return None
-    if not is_a_label(node):
+    text = text_of(node)
+    if not is_a_label(node, text):
         return None
-    if len(text_of(node)) <= _LABEL_LENGTH and tag != "span" and _wraps(below, ("pre", "code")):
+    if len(text) <= _LABEL_LENGTH and tag != "span" and _wraps(below, ("pre", "code")):
         return "code"
     is_titled = _HEADER.search(attributes.get("class") or "") and _is_quote_text(below)
     return "quote" if tag != "p" and (is_titled or _wraps(below, ("blockquote",))) else None
 
 
-def is_a_label(node: LexborNode) -> bool:
-    return len(text_of(node)) <= _HEADER_LENGTH and node.css_first("blockquote, pre, code") is None
+def is_a_label(node: LexborNode, text: str) -> bool:
+    return len(text) <= _HEADER_LENGTH and node.css_first("blockquote, pre, code") is None
 
 
 def _is_quote_text(node: LexborNode) -> bool:
