@@ -1,5 +1,10 @@
 """Links and texts that have the shape of a board, a thread or a field, and are none."""
 
+from msgspec.structs import replace
+
+from forumspider.learning.thread_rules import with_more_pages
+from forumspider.learning.view import View
+from forumspider.urls import SessionIds
 from tests.learning.sketch import PARTS, Sketch
 
 
@@ -60,14 +65,28 @@ def test_the_starter_is_not_taken_for_who_wrote_last():
     Sketch(thread_row=row).check()
 
 
-def test_a_note_of_an_edit_in_words_that_we_do_not_know_is_kept_apart():
+def with_edit_notes():
     sketch = Sketch()
     for thread in sketch.threads:
         text, target = thread["posts"][1]["text"], thread["thread_href"]
         note = f'<p class="n">[Muudetud: 2024-05-31 {thread["replies"]}:15]</p>'
         sketch.pages[target] = sketch.pages[target].replace(text, text + note)
+    return sketch
+
+
+def test_a_note_of_an_edit_in_words_that_we_do_not_know_is_kept_apart():
+    sketch = with_edit_notes()
+    target = sketch.threads[-1]["thread_href"]
     posts = sketch.check().read_thread(sketch.get(target)).posts
     assert [post.edit_note for post in posts[:2]] == [None, "[Muudetud: 2024-05-31 5:15]"]
+
+
+def test_a_note_of_an_edit_that_only_later_pages_show_is_kept_too():
+    (reply,), sketch = Sketch().learn().profile.posts, with_edit_notes()
+    pages = [sketch.get(thread["thread_href"]) for thread in sketch.threads[:6]]
+    outlines = [View(page, SessionIds(())).outline for page in pages]
+    rules = with_more_pages([reply, replace(reply, record="article", opening=True)], outlines)
+    assert [(rule.remove, rule.edit_note) for rule in rules] == [(("p.n",), "p.n")] * 2
 
 
 def test_the_trails_of_suggested_threads_name_no_board():
