@@ -10,7 +10,10 @@ from forumspider.learning.link_rows import Entry
 from forumspider.learning.lists import LinkList, names_members
 from forumspider.learning.post_author import Clues
 from forumspider.learning.row_fields import RowFields
+from forumspider.learning.url_patterns import compiled
 from forumspider.learning.view import View
+from forumspider.pages.fields import numbers
+from forumspider.urls import target_of
 
 _MAX_DEPTH, _LISTS_A_PAGE, _MAX_BOARDS, _NEIGHBOURS = 4, 3, 12, 3
 _WORTH_A_LOOK, _FEW_WORDS = 0.08, 8
@@ -99,7 +102,7 @@ class Descent:
         """Rows with excerpts read as posts. Their titles tell them: each heads a thread."""
         for found in view.lists[:2]:
             is_titled = found.appeal > 0.45 and found.entries[2:] and not found.is_aside
-            is_other = not (found.fits([above.pattern]) or found.is_vague)
+            is_other = not found.is_vague and not _are_peers(found, above)
             if is_titled and is_other and not (view.is_thread and view.stands_apart(found)):
                 entry = _promising(found)[0]
                 if is_harmless(entry.url) and entry.title not in page_title(view.outline):
@@ -113,6 +116,14 @@ class Descent:
 
     def _is_board_row(self, found: LinkList) -> bool:
         return found.fits([known.board_pattern for _, known in self.boards])
+
+
+def _are_peers(found: LinkList, above: LinkList) -> bool:
+    """The links lead to other pages of the list above. Those that add to a board's URL do not."""
+    search = compiled(above.pattern).search
+    urls = [found.outline.document.url, *(entry.url for entry in found.entries)]
+    ids = {match.groups() for url in urls if (match := search(target_of(url)))}
+    return found.fits([above.pattern]) and len(ids) > 1
 
 
 def _is_peer(view: View, above: LinkList) -> bool:
@@ -150,7 +161,8 @@ def clues_of(found: LinkList, entry: Entry) -> Clues:
     if len(rows) > 3:
         labels = set.intersection(*({node.own for node in row} for row in rows))
         names -= {text for text in labels if not links.get(text)}
-    return Clues(names, entry.title, found.prints)
+    stated = {number for node in others if not node.dated for number in numbers(node.own) if number}
+    return Clues(names, entry.title, found.prints, counts=stated)
 
 
 def _promising(found: LinkList) -> list[Entry]:

@@ -113,7 +113,10 @@ def _interleave(groups: list[list[tuple[Node, str]]]) -> bool:
     one, other = sorted(groups, key=len)[-2:]
     first = one[0][0]
     meeting, second = next((n, a) for n in first.ancestors() for a, _ in other if n.holds(a))
-    if len(one) > 1:
-        return not meeting.holds(one[-1][0])
     sides = [child for child in meeting.children if child.holds(first) or child.holds(second)]
-    return sides[0].likeness(sides[-1]) < 0.6
+    are_alike = sides[0].likeness(sides[-1]) >= 0.6
+    if len(one) == 1:
+        return not are_alike
+    # A short section has just one row of each stripe.
+    are_rows = are_alike and (sides[0].tag == "tr" or all(side.dates for side in sides))
+    return not (are_rows or meeting.holds(one[-1][0]))

@@ -13,7 +13,7 @@ from forumspider.learning.posts import PostTable, is_aside
 from forumspider.learning.slots import Table
 from forumspider.learning.time_slots import choose_time, moments
 
-_BODIES, _FRAMES, _MAX_TRIMMINGS, _MAX_TIMES = 4, 3, 350, 4
+_BODIES, _FRAMES, _MAX_TRIMMINGS, _MAX_TIMES, _NEARBY = 4, 3, 350, 4, 30
 _NEVER = HEADINGS | {"a", "body", "button", "form", "label", "li", "p", "pre", "code", "ul", "ol"}
 
 
@@ -115,7 +115,7 @@ def _framed(outline: Outline, body: Node, end: int, clues: Clues) -> PostTable |
             distance = 1 / (1 + len(around) / 400)
             table.score = distance * (min(table.author.score / 7, 1) if table.author else 0.25)
             # A frame that is too small may hold only the day on which the author joined.
-            is_exact = _tells_the_hour(table)
+            is_exact = _tells_the_hour(table) and not _has_rival(table, outline, end, clues)
             table.score *= 1 if is_exact else 0.8
             if table.author and table.author.score >= 6 and is_exact:
                 return table
@@ -126,6 +126,15 @@ def _framed(outline: Outline, body: Node, end: int, clues: Clues) -> PostTable |
 def _tells_the_hour(post: PostTable) -> bool:
     read = moments(post.time, post.outlines[0].dates) if post.time else {}
     return any(moment.precision <= 60 or moment.relative for moment in read.values())
+
+
+def _has_rival(post: PostTable, outline: Outline, end: int, clues: Clues) -> bool:
+    """Just outside the frame is a time in the replies' markup. This one is the author's own."""
+    marks, frame = set(clues.time_marks), post.table.records[0][0]
+    if not marks or (post.time and marks <= set(post.time.marks)):
+        return False
+    near = outline.nodes[max(frame.order - _NEARBY, 0) : min(frame.end + _NEARBY, end)]
+    return any(node.dates and marks <= set(node.marks) and not frame.holds(node) for node in near)
 
 
 def _signed(outline: Outline, frame: Node, body: Node, end: int, clues: Clues) -> PostTable | None:

@@ -29,8 +29,21 @@ def regions(outline: Outline, wanted: Callable[[Node], bool]) -> list[list[Recor
     # Replies that nest in each other repeat without being siblings.
     for nodes in namesakes.values():
         if len({node.depth for node in nodes}) > 1:
-            found.extend([(node,) for node in run] for run in _similar(nodes))
+            found.extend([(node,) for node in run] for run in _similar(_without_frames(nodes)))
     return found
+
+
+def _without_frames(nodes: list[Node]) -> list[Node]:
+    """A box around the records may have their class, but has no time besides theirs."""
+    own = {node.order: node.dates for node in nodes}
+    around: list[Node] = []
+    for node in nodes:
+        while around and not around[-1].holds(node):
+            around.pop()
+        if around:
+            own[around[-1].order] -= node.dates
+        around.append(node)
+    return [node for node in nodes if own[node.order] or not node.dates]
 
 
 def around_namesakes(outline: Outline) -> Iterator[list[Record]]:

@@ -31,6 +31,8 @@ class Clues:
     """What the list that led here shows, and which is therefore no post."""
     time_marks: tuple[str, ...] = ()
     """Of the replies' times. An opening post alone cannot tell its own from a join date."""
+    counts: set[int] = field(default_factory=set)
+    """The numbers in the thread's row, one of which may count its posts or its replies."""
 
 
 @dataclass

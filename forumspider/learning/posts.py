@@ -1,6 +1,6 @@
 """Learn how a thread's pages mark up their posts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice, pairwise
@@ -22,7 +22,8 @@ from forumspider.learning.trimmings import (
     not_the_authors,
     signature_separator,
 )
-from forumspider.pages.fields import first
+from forumspider.pages.fields import first, value
+from forumspider.pages.posts import locate
 from forumspider.pages.profile import Field, PostRule
 
 _RECORDS_A_PAGE, _REGIONS_A_PAGE = 9, 6
@@ -44,8 +45,29 @@ class PostTable:
     """Records on the page, of which the table holds a sample."""
 
     def rule(self, opening: bool = False) -> PostRule:
+        rule = self._rule(opening)
+        misread = list(self._misread(rule)) if self.time and not opening else []
+        return self._rule(opening, misread) if misread else rule
+
+    def _misread(self, rule: PostRule) -> Iterator[Node]:
+        """What shares the records' markup in part: a side box, or an opening post above them."""
+        members = list(self.table.roots[0].nodes.values())
+        for outline in self.outlines:
+            is_above = True
+            for entry in locate(outline.document, [rule]):
+                parts = [node for raw in entry.record if (node := outline.by_id.get(raw.mem_id))]
+                if not parts or parts[0] in members:
+                    is_above = False
+                elif not (value(entry.record, rule.id) or any(part.dates for part in parts)) or (
+                    is_above and rule.author and not value(entry.record, rule.author)
+                ):
+                    yield parts[0]
+
+    def _rule(self, opening: bool, impostors: Sequence[Node] = ()) -> PostRule:
         table, author, body = self.table, self.author, self.body
-        record = record_selector(table, self.outlines, lambda node: node.dates > 0 or not self.time)
+        record = record_selector(
+            table, body, self.outlines, lambda node: node.dates > 0 or not self.time, impostors
+        )
 
         def selector(slot: Slot | None) -> str | None:
             return field_selector(slot, record) if slot else None

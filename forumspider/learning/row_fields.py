@@ -31,7 +31,7 @@ Names = Mapping[int, str]
 class RowFields:
     def __init__(self, found: LinkList) -> None:
         self.list = found
-        self.row = record_selector(found.table, [found.outline], self._has_title)
+        self.row = record_selector(found.table, found.link, [found.outline], self._has_title)
         self.time = self._last_time()
 
     @cached_property

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 from forumspider.learning.mining import ALIKE
 from forumspider.learning.outline import NUMBERED_CLASS, Node, Outline
@@ -42,13 +42,21 @@ def field_selector(slot: Slot, record: str, body: Slot | None = None) -> str:
         # Where alignment left a record out, an element of the same name is likely the right one.
         is_named = bool(slot.marks) and slot.support > 0.6 and selector.endswith(slot.marks)
         return sum(
-            (raw and raw.mem_id) != (node and node.raw.mem_id) and not (node is None and is_named)
+            (raw and raw.mem_id) != (node and node.raw.mem_id)
+            and not (node is None and is_named and raw and raw.text(strip=True))
             for raw, node in zip(found, wanted, strict=True)
         )
 
+    def is_unique(selector: str) -> bool:
+        return not any(fields.every(parts, selector)[1:] for parts in records)
+
     is_below = body is not None and slot.place > body.place and slot.depth > 0
-    candidates = _field_candidates(slot, record)
-    return _best((one for one in candidates if " " in one or not is_below), errors)
+    candidates = (one for one in _field_candidates(slot, record) if " " in one or not is_below)
+    best = _best(candidates, errors)
+    # A class that other parts of the record bear too is for looks, and in another may come first.
+    named = (one for one in islice(candidates, _MAX_TRIES // 6) if ":nth" not in one)
+    surer = (one for one in chain([best], named) if is_unique(one) and not errors(one))
+    return next(surer, best)
 
 
 def button_selector(slot: Slot) -> str | None:
@@ -116,16 +124,23 @@ def _turn(slot: Slot) -> str:
 
 
 def record_selector(
-    table: Table, outlines: Sequence[Outline], plausible: Callable[[Node], bool]
+    table: Table,
+    core: Slot | None,
+    outlines: Sequence[Outline],
+    plausible: Callable[[Node], bool],
+    impostors: Sequence[Node] = (),
 ) -> str:
     """Finds the table's records and their like elsewhere on the pages, but no impostor.
 
-    Outside the records, the reader passes over elements that are not `plausible`.
+    Outside the records, the reader passes over elements that are not `plausible`. Of those around
+    a record's `core`, its body or its link, it takes the innermost.
     """
     root = table.roots[0]
     members = {id(node) for node in root.nodes.values()}
-    frames = {id(frame) for node in root.nodes.values() for frame in node.ancestors()}
+    inner = [*root.nodes.values(), *(core.nodes.values() if core else ())]
+    frames = {id(frame) for node in inner for frame in node.ancestors()}
     others = {id(node) for slot in table.roots[1:] for node in slot.nodes.values()}
+    others.update(map(id, impostors))
     models = list(root.nodes.values())[:4]
     # A record's later parts are told as what follows its start, so no start may precede one.
     if table.span > 1:

@@ -33,10 +33,14 @@ class PageOfPosts:
         return sum(table.score for table in self.tables)
 
 
+def _is_convincing(posts: PostTable) -> bool:
+    return bool(posts.author and posts.time) and posts.score >= _CONVINCING
+
+
 def posts_on(outline: Outline, clues: Clues) -> PageOfPosts:
     tables = repeated_posts(outline, clues)
     best = tables[0] if tables else None
-    if best is not None and best.author and best.time and best.score >= _CONVINCING:
+    if best is not None and _is_convincing(best):
         return _with_opening(outline, clues, best)
     lone = lone_post(outline, clues)
     if lone is not None and (best is None or _is_better(lone, best)):
@@ -124,8 +128,18 @@ def post_rules(pages: Sequence[tuple[Outline, Clues, PageOfPosts]]) -> list[Post
     trial = _Trial([outline for outline, _, _ in pages], {n for _, c, _ in pages for n in c.names})
     proposals = list(dict.fromkeys(rule for _, _, posts in pages for rule in posts.rules))
     openings = [rule for rule in proposals if rule.opening]
-    replies = [[rule] for rule in proposals if not rule.opening] or [[]]
-    rules = max((trial.with_opening(start, openings) for start in replies), key=trial.worth)
+    # A short thread may propose a loose rule, which would win by finding more than there is.
+    sure = [own.rules[0] for _, _, own in pages if own.tables and _is_convincing(own.tables[0])]
+    sure = [rule for rule in dict.fromkeys(sure) if not rule.opening]
+    replies = [[rule] for rule in sure or proposals if not rule.opening] or [[]]
+
+    def merit(rules: list[PostRule]) -> float:
+        """A rule that takes each post twice is worth more, but disagrees with the rows."""
+        lengths = ((len(locate(page.document, rules)), clues.counts) for page, clues, _ in pages)
+        counted = sum(not counts.isdisjoint((length, length - 1)) for length, counts in lengths)
+        return trial.worth(rules) * (0.5 + counted / len(pages))
+
+    rules = max((trial.with_opening(start, openings) for start in replies), key=merit)
     tables = [table for _, _, posts in pages for table in posts.tables if table.time]
     fullest = max(tables, key=lambda table: len(table.table.records), default=None)
     marks = fullest.time.marks if fullest and fullest.time and fullest.table.records[1:] else ()
@@ -193,6 +207,7 @@ class _Trial:
         posts: dict[str, float] = {}
         known = 0
         ids: set[str | None] = set()
+        stamps: set[object] = set()
         entries = [e for outline in self.outlines for e in locate(outline.document, rules)]
         replies = {part.mem_id for e in entries if not e.rule.opening for part in e.record}
         for entry in entries:
@@ -203,7 +218,11 @@ class _Trial:
             native_id = fields.value(record, rule.id)
             has_id = rule.opening or (native_id is not None and native_id not in ids)
             ids.add(native_id)
-            signs = (0 < len(author or "") <= NAME_LENGTH) + (entry.time is not None) + 0.5 * has_id
+            # When a member joined or was last seen is the same beside each of their posts.
+            stamp = author, entry.time and entry.time.html
+            is_timed = (entry.time is not None) - 0.5 * (entry.time is not None and stamp in stamps)
+            stamps.add(stamp)
+            signs = (0 < len(author or "") <= NAME_LENGTH) + is_timed + 0.5 * has_id
             posts[words] = min(len(words) / 6, 1) * (1 + signs)
         return sum(posts.values()) * (1 + 0.5 * known / max(len(entries), 1))
 

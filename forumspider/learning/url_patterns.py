@@ -8,7 +8,9 @@ from functools import lru_cache, partial
 from forumspider.learning.path_patterns import IN_PATH, KEYWORD, Candidate, in_path, literal
 from forumspider.urls import target_of
 
-_NAMED_QUERY = re.compile(r"[\w\[\]%.-]+=(?!/|%2F|\w+/)")
+_NAMED_QUERY = re.compile(r"(?:[a-z_]+[&;])?[\w\[\]%.-]+=(?!/|%2F|\w+/)")
+_FLAG = re.compile(r"[a-z_]+(?=[&;])")
+"""A first parameter with no value, as in `?viewforum&id=3`."""
 _PAIR = re.compile(r"([\w\[\]%.-]+)=([^&;]*)")
 _SCRIPT = re.compile(r"[\w-]+\.(?:php\d?|aspx?|jspa?|cgi|pl|cfm|do)")
 _PAGED = re.compile(r"/(?:[Pp]aged?[/-]?|p)\d+/?$")
@@ -95,10 +97,11 @@ def _candidates(target: str, here: str, nested: bool, board: Set[str]) -> Iterat
             yield rank, pattern.replace(IN_PATH, "(?=#).*?").replace("[/?=]", "[#/?=]")
         return
     path, _, query = target.partition("?")
+    flag = _FLAG.match(query)
     if _NAMED_QUERY.match(query):
         unnamed = "&".join(pair for pair in re.split("[&;]", query) if pair not in board)
         yield from _in_query(path, unnamed, here, nested)
-        yield from in_path(path, here, nested, board)
+        yield from in_path(f"{path}?{flag[0]}" if flag else path, here, nested, board)
     elif not query:
         # Before any query, "&" is only a character of a name.
         found = in_path(path.partition(";")[0], here, nested, board)
@@ -128,7 +131,7 @@ def _in_query(path: str, query: str, here: str, nested: bool) -> Iterator[Candid
 def _after_script(prefix: str, query: str, here: str, nested: bool) -> Iterator[Candidate]:
     own = set(_PAIR.findall(here))
     pairs = _PAIR.findall(query)
-    words: list[str] = []
+    words = [flag[0]] if (flag := _FLAG.match(query)) else []
     for turn, (name, value) in enumerate(pairs):
         guards = "".join(f"(?=.*[?&;]{word}\\b)" for word in words)
         start = f"{prefix}{guards}.*[?&;]" if prefix or guards else "[?&;]"

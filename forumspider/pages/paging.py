@@ -69,13 +69,16 @@ def pager_links(
         if link.shown == 1 or (link.url not in firsts and link.added not in counts)
     ]
     declared = [link for link in links if "next" in (link.node.attrs.get("rel") or "").split()]
-    counter = _counter(links)
+    # The page's URL may count in another spelling than its links do.
+    spelt = {number for link in links for _, number in link.dropped}
+    own = next((n for link in links if (n := _later_page(link, links)) and n in spelt), 1)
+    counter = _counter(links, own)
     if counter is None:
         found = [link for link in links if link.shown is None and _says_next(link.node)]
         found = [link for link in found if _moves_on(link) and not _turns_back(link)]
         found = found or _by_name(links) or _by_arrows(links)
     else:
-        found = _following(links, counter)
+        found = _following(links, counter, own)
     best: dict[str, LexborNode] = {}
     for link in [*filter(_moves_on, declared), *found[:1]]:
         best.setdefault(link.url, link.node)
@@ -86,14 +89,16 @@ def first_page(
     here: str, anchors: Iterable[LexborNode], address: Callable[[LexborNode], str | None]
 ) -> str | None:
     """Where "1" leads, if the pager shows that this is a later page."""
-    links = [link for link in _links(here, anchors, address) if link.shown]
-    linked = {link.shown for link in links}
-    for link in links:
-        shown = numbers_beside(link.node) if link.shown == 1 else []
-        # The page's own number is the one that leads nowhere, right after its neighbour's.
-        if any(b == a + 1 and a in linked and b not in linked for a, b in pairwise(shown)):
-            return link.url
-    return None
+    links = _links(here, anchors, address)
+    return next((link.url for link in links if _later_page(link, links)), None)
+
+
+def _later_page(first: _Link, links: list[_Link]) -> int | None:
+    """The page's own number is the one that leads nowhere, right after its neighbour's."""
+    if first.shown != 1:
+        return None
+    linked, steps = {link.shown for link in links}, pairwise(numbers_beside(first.node))
+    return next((b for a, b in steps if b == a + 1 and a in linked and b not in linked), None)
 
 
 def page_number(anchor: LexborNode) -> int | None:
@@ -157,23 +162,28 @@ def leads_elsewhere(url: str, here: str) -> bool:
     return len(scripts - {"index"}) > 1 or any(map(_ACTION.fullmatch, added))
 
 
-def _counter(links: list[_Link]) -> str | None:
+def _counter(links: list[_Link], own: int) -> str | None:
     """The label of the URL number that counts pages or rows, such as `start=`."""
     shown: defaultdict[str, dict[int, int]] = defaultdict(dict)
+    firsts = [link for link in links if link.shown == 1]
+    # What the first page's link adds too, such as the size of a page, counts nothing.
+    fixed = {number for link in firsts for number in link.added}
+    lost: set[str] = set()
     for link in links:
-        if link.shown == 1:
-            # The first page's URL often has no number, so it tells by the one that it drops.
-            for label, _ in link.dropped:
-                shown[label].setdefault(1, 0)
-        elif link.shown and _pager_around(link.node):
+        if link.shown and link.shown > 1 and _pager_around(link.node):
+            lost |= dict(link.dropped.keys()).keys() - dict(link.added.keys())
             for label, number in link.added:
-                if _fits(link.shown, number):
+                if _fits(link.shown, number) and (label, number) not in fixed:
                     shown[label].setdefault(link.shown, number)
+    # The first page's URL often has no number, so it tells by the one that it alone drops.
+    for label in (label for link in firsts for label, _ in link.dropped):
+        if label in shown or label not in lost:
+            shown[label][1] = 0
     paged = {label for link in links if link.shown for label, _ in link.dropped}
     consistent = {
         label: pages
         for label, pages in shown.items()
-        if (2 in pages or label in paged) and _rises(pages)
+        if (2 in pages or own + 1 in pages or label in paged) and _rises(pages)
     }
     return max(consistent, key=lambda label: len(consistent[label]), default=None)
 
@@ -205,13 +215,14 @@ def _position(numbers: Numbers, counter: str) -> int | None:
     return next((number for label, number in numbers if label == counter), None)
 
 
-def _following(links: list[_Link], counter: str) -> list[_Link]:
+def _following(links: list[_Link], counter: str, own: int) -> list[_Link]:
     """The links that lead further on, nearest first."""
     plainest = min(len(link.added) for link in links if link.shown)
+    behind = {link.url for link in links if link.shown and link.shown <= own}
     onward: list[tuple[int, bool, _Link]] = []
-    for link in links:
+    for link in (link for link in links if link.url not in behind):
         there, here = _position(link.added, counter), _position(link.dropped, counter)
-        if there is None or link.shown == 1 or (here is not None and there <= here):
+        if there is None or (here is not None and there <= here):
             continue
         if link.shown is None:
             if _says_next(link.node) and len(link.added) <= plainest + 1:

@@ -169,3 +169,50 @@ def test_the_latest_thread_in_a_boards_row_is_no_row_of_its_own():
             href="{thread_href}", label="{title}", count="{replies}", last="{member} <i>{time}</i>"
         ),
     ).check()
+
+
+def test_stripes_in_a_short_section_are_no_columns():
+    row = '<tr><th class="s"><h2><a href="{board_href}">{board}</a></h2><td>6<td>{time}</tr>'
+    sketch = Sketch(board_row=row.replace("{time}", '<a href="{thread_href}">{title}</a> {time}'))
+    head, *rows = sketch.pages["/talk/"].split('<tr><th class="s">')
+    stripes = zip(("", "", "</table><table>", ""), "abab", rows, strict=True)
+    rows = [f'{end}<tr><th class="{stripe}">{row}' for end, stripe, row in stripes]
+    sketch.pages["/talk/"] = head + "".join(rows)
+    sketch.check()
+
+
+def test_a_class_for_looks_that_an_inner_frame_shares_does_not_name_the_post():
+    post = (
+        '<div class="box wide"><div class="side">{member}</div><div class="box">'
+        '<span class="at">{time}</span><div class="said">{text}</div></div></div>'
+    )
+    Sketch(post=post).check()
+
+
+def test_a_class_for_looks_that_another_link_shares_does_not_name_the_title():
+    row = (
+        '<div class="row"><span class="small" id="t{number}"><a href="{thread_href}">{title}</a>'
+        '</span><div class="b">{replies}</div><div class="c">{member} {time}</div>'
+        '<div><span class="small"><a href="{thread_href}?last">Last</a></span></div></div>'
+    )
+    sketch = Sketch(thread_row=row)
+    target = "/talk/workshop/"
+    sketch.pages[target] = sketch.pages[target].replace('class="small" id', 'class="bold" id')
+    sketch.check()
+
+
+def test_when_its_author_was_last_seen_is_not_an_opening_posts_time():
+    post = (
+        '<div class="post"><div class="at">{time}</div><div class="inner"><div class="side">'
+        '{member}<p class="fact">Viimeksi 2024-05-31 18:20</p></div>'
+        '<div class="said">{text}</div></div></div>'
+    )
+    sketch = Sketch(post=post)
+    for thread in sketch.threads:
+        page, end = sketch.pages[thread["thread_href"]], "</div></div></div>"
+        page = page.replace('<div><div class="post">', '<section class="lead">', 1)
+        page = page.replace(end, "</div></div></section><div>", 1)
+        first, _, replies = page.partition("</section>")
+        replies = replies.replace('class="inner"', 'class="flat"').replace('"said"', '"reply"')
+        sketch.pages[thread["thread_href"]] = f"{first}</section>{replies}"
+    sketch.check()

@@ -18,6 +18,7 @@ SCHEMES = {
     "bare query": lambda id, n: f"/?thread-{id}" + f"-{n}" * (n > 1) + ".htm",
     "offset before the id": lambda id, n: "/posts/" + f"{50 * (n - 1)}/" * (n > 1) + f"{id}.page",
     "signed": lambda id, n: f"/?t={id}&pg={n}&sig={md5(bytes([id, n])).hexdigest()}",
+    "more numbers than count": lambda id, n: f"/?t={id}&board=2&from={20 * (n - 1)}&size=20",
     "rewritten": lambda id, n: f"/thread-{id}-{n}-1.html",
 }
 
@@ -100,3 +101,17 @@ def test_only_a_later_page_names_the_first(name, last, data):
     anchors = document.tree.css("a")
     first = first_page(document.url, anchors, lambda node: document.link(node.attrs["href"]))
     assert first == (SITE + url(77, 1) if page > 1 else None)
+
+
+def test_a_number_that_all_the_pagers_links_drop_counts_no_pages():
+    url = SCHEMES["more numbers than count"]
+    html = f'<p><a href="{url(7, 1)}">1</a> <a href="{url(7, 2)}">2</a></p>'
+    assert onward("/?t=7&row=103", html) == [url(7, 2)]
+
+
+@pytest.mark.parametrize("page", [2, 3, 4])
+def test_a_page_whose_own_url_counts_in_another_spelling_does_not_lead_back(page):
+    def url(id, number):
+        return f"/read.php?t={id}&page={number}"
+
+    assert onward(f"/t77-{page}", numbered(url, 77, page, 4)) == [url(77, page + 1)] * (page < 4)
