@@ -30,7 +30,9 @@ class BoardLinks:
         own = [*in_row, *(links[0] for links in self._by_heading)]
         # A thread has one board, but any number of tags.
         own.sort(key=lambda link: bool(hints.TAG.search(f"{link[0].words} {link[1]}")))
-        return [*self.crumbs[:1], *own, *self.crumbs[1:2], *navigation.board_menu(self._listing)]
+        links = [*self.crumbs[:1], *own, *self.crumbs[1:2], *navigation.board_menu(self._listing)]
+        # A crumb that only says "Forum" leads to all the threads.
+        return sorted(links, key=lambda link: bool(hints.FORUM_LINK.fullmatch(link[0].text)))
 
     def siblings(self, url: str) -> list[str]:
         """Other links in the same role as this one."""

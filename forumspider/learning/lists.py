@@ -19,7 +19,7 @@ from forumspider.learning.path_patterns import NOT_A_NUMBER
 from forumspider.learning.posts import is_aside
 from forumspider.learning.slots import Slot, Table
 from forumspider.learning.time_slots import time_slots
-from forumspider.learning.url_patterns import compiled, identity_pattern, is_vague
+from forumspider.learning.url_patterns import compiled, identity_pattern, is_vague, sparing
 from forumspider.pages.fields import link_text, numbers, spaced_text
 from forumspider.pages.moment import Moment
 from forumspider.urls import SessionIds, target_of
@@ -137,7 +137,8 @@ class LinkList:
         """The page is one board of several, so its name in the links is no sign of a thread."""
         urls = [entry.url for entry in self.entries]
         pattern = identity_pattern(urls, self.outline.document.url, other_boards=others)
-        self.pattern = self._admitting_numbers(pattern) if pattern else self.pattern
+        pattern = self._admitting_numbers(pattern) if pattern else self.pattern
+        self.pattern = sparing(pattern, self.outline.document.url, urls)
 
     def _admitting_numbers(self, pattern: str) -> str:
         """A title may be a number, such as "2026", if the pager tells pages in another way."""
@@ -270,6 +271,7 @@ def _as_list(outline: Outline, entries: list[Entry]) -> LinkList | None:
         return None
     search = compiled(pattern).search
     matching = [entry for entry in entries if search(target_of(entry.url))]
+    pattern = sparing(pattern, outline.document.url, (entry.url for entry in matching))
     return LinkList(outline, matching, pattern) if matching else None
 
 

@@ -11,7 +11,9 @@ from forumspider.learning.post_author import Author
 from forumspider.learning.slots import Slot, Table
 from forumspider.learning.time_slots import rising
 
-_ID_ATTRIBUTE = re.compile(r"id$|^name$|^data-(?:pk|post|comment|message|reply|msg)$")
+# An id with a prefix and a colon is a script's, and new each time that the page is made.
+_ID_ATTRIBUTE = re.compile(r"^[^:]*id$|^name$|^data-(?:pk|post|comment|message|reply|msg)$")
+_HASH = re.compile(r"(?=[\d-]*[a-f])[\da-f-]{12,}")
 _ID_VALUE = re.compile(r"(\D*?)(\d+)(\D*)|(.*?[-_])([a-z\d]{5,})()", re.IGNORECASE)
 
 
@@ -79,6 +81,7 @@ def _id_candidates(slot: Slot, enough: int) -> Iterator[PostId]:
             patterns = [r"(\d+)\D*$", r"(\d+)", r"([^\W_]+)$"]
             match = _ID_VALUE.fullmatch(sample)
             patterns = patterns[2:] if match and match[5] else patterns[:2]
+            patterns = [r"(.+)"] if _HASH.fullmatch(sample) else patterns
             patterns += [r"(.+)"] if attribute == "id" and not slot.depth else []
         else:
             continue
@@ -105,7 +108,9 @@ def choose_permalink(table: Table, post_id: PostId | None, time: Slot | None) ->
         number = next(iter(slot.nodes))
         label = slot.texts[number]
         shows_post = slot.holds(time) or bool(time and time.holds(slot)) or label.startswith("#")
-        acts = bool(hints.ACTION_URL.search(href.partition("#")[0].rstrip("/").rpartition("/")[2]))
+        script = href.partition("#")[0].rstrip("/").rpartition("/")[2]
+        icons = (node.attributes.get("alt") or "" for node in slot.first.children)
+        acts = any(map(hints.ACTION_URL.search, (script, *icons)))
         score = (
             2 * bool(post_id and post_id.values.get(number, "\0") in href)
             + ("#" in href)

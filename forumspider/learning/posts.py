@@ -13,7 +13,7 @@ from forumspider.learning.outline import INLINE, Node, Outline
 from forumspider.learning.post_author import Author, Clues, choose_author
 from forumspider.learning.post_identity import PostId, choose_id, choose_permalink
 from forumspider.learning.quotes import quote_selector
-from forumspider.learning.selectors import button_selector, field_selector, record_selector
+from forumspider.learning.selectors import field_selector, record_selector, removal_selector
 from forumspider.learning.slots import Slot, Table
 from forumspider.learning.time_slots import choose_time
 from forumspider.learning.trimmings import (
@@ -86,7 +86,7 @@ class PostTable:
             [slot.marks for slot in removed],
             set(author.names.values()) if author else (),
         )
-        remove = tuple(button_selector(slot) or field_selector(slot, record) for slot in removed)
+        remove = tuple(removal_selector(slot, record) for slot in removed)
         rule = signature_separator(body, author)
         return PostRule(
             record=record,
@@ -98,7 +98,7 @@ class PostTable:
             permalink=selector(choose_permalink(table, post_id, self.time)),
             remove=tuple(dict.fromkeys(remove)),
             labels=loose_labels(removed, len(body.nodes)),
-            signature_after=_nth_rule(rule) if rule and rule.tag == "hr" else selector(rule),
+            signature_after=_rule_selector(rule, record) if rule else None,
             quote=quote,
             edit_note=selector(note),
             opening=opening,
@@ -164,8 +164,11 @@ class PostTable:
         return both
 
 
-def _nth_rule(rule: Slot) -> str:
-    """Another rule may close every post's heading, and the words are below that one."""
+def _rule_selector(rule: Slot, record: str) -> str:
+    if rule.tag != "hr":
+        is_box = not rule.marks and any(child.tag == "hr" for child in rule.children)
+        return f"{rule.tag}:has(> hr:first-child)" if is_box else field_selector(rule, record)
+    # Another rule may close every post's heading, and the words are below that one.
     siblings = rule.parent.children if rule.parent else []
     above = [s for s in siblings if s.tag == "hr" and s.support == 1 and s.place < rule.place]
     return "hr ~ " * len(above) + "hr"

@@ -7,12 +7,13 @@ from msgspec.structs import replace
 from forumspider.learning.headings import main_heading
 from forumspider.learning.link_kinds import kind_of_link
 from forumspider.learning.links import link_groups
-from forumspider.learning.lists import LinkList
+from forumspider.learning.lists import LinkList, names_members
 from forumspider.learning.navigation import Key, may_be_board, trail
 from forumspider.learning.post_author import Clues
 from forumspider.learning.posts import is_aside
 from forumspider.learning.selectors import page_selectors
 from forumspider.learning.single_page import with_list
+from forumspider.learning.url_patterns import is_vague
 from forumspider.learning.view import View
 from forumspider.pages.document import Document
 from forumspider.pages.fields import is_within
@@ -41,7 +42,8 @@ def relearn_lists(profile: Profile, document: Document) -> Profile:
             if _is_thread_list(found, view, identity, bool(boards or threads)):
                 profile = with_list(profile, found, is_boards=False)
         elif _has_new(found, identity.board_key, {*boards, identity.board_key(document.url)}):
-            profile = with_list(profile, found, is_boards=True)
+            is_people = is_vague(profile.board_id[0]) and names_members([found.entries[0].url])
+            profile = profile if is_people else with_list(profile, found, is_boards=True)
     return _with_bare_boards(profile, view)
 
 

@@ -286,8 +286,8 @@ def _is_member(slot: Slot) -> bool:
 
 
 def _is_peer(own: re.Match[str], other: re.Match[str]) -> bool:
-    """Another page of the kind. A name in another folder may be a member's."""
-    folders = {match.string[: match.start(1)] for match in (own, other)}
+    """Another page of the kind. A name in another folder may be a member's or a tag's."""
+    folders = {(m.string[: m.start(1)], m.string.rstrip("/").count("/")) for m in (own, other)}
     return other.groups() != own.groups() and (own[1].isdecimal() or len(folders) == 1)
 
 

@@ -16,6 +16,7 @@ _FICKLE = re.compile(
     r"read|new|odd|even|first|last\b|online|active|hot|lock|stick|\bhas-|\bis-|bg\d|alt\d|row\d"
     r"|clear|^\.(?:col|row|d|m.?|p.?|text|float|pull|flex|hidden)(?:-|$)|^\[(?:id\]|rel|role)"
 )
+_TYPED = frozenset(("table", "div", "p", "ul", "ol", "span", "b", "i", "strong", "em", "a", "font"))
 _MAX_TRIES, _MAX_CLIMB = 60, 10
 
 
@@ -59,7 +60,16 @@ def field_selector(slot: Slot, record: str, body: Slot | None = None) -> str:
     return next(surer, best)
 
 
-def button_selector(slot: Slot) -> str | None:
+def removal_selector(slot: Slot, record: str) -> str:
+    """Every match is removed, so it must not fit what a member writes, such as a second table."""
+    if button := _button_selector(slot):
+        return button
+    selector = field_selector(slot, record)
+    is_bare = selector.rpartition(" ")[2] == slot.tag and slot.tag in _TYPED
+    return selector + _turn(slot) if is_bare else selector
+
+
+def _button_selector(slot: Slot) -> str | None:
     """A bare link among a member's words goes by its address, as the member's own look alike."""
     stems = {re.split(r"\d", node.href or "")[0] for node in slot.nodes.values()}
     stem = stems.pop()

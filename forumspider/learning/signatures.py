@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from forumspider.pages.records import Post
 
-_RULE = re.compile(r"\n([-_=~*–—]{2,80})\n")
+_RULE = re.compile(r"\n([-_=~*–—]{2,80})(?:\n|$)")
 _MIN_LENGTH, _MAX_LENGTH, _MAX_MEMBERS = 8, 600, 5000
 
 

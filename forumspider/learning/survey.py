@@ -19,7 +19,7 @@ from forumspider.learning.single_page import with_list
 from forumspider.learning.thread_pages import with_later_pages, with_page_furniture, with_posts
 from forumspider.learning.threaded import learn_folded, learn_threaded
 from forumspider.learning.time_format import time_format
-from forumspider.learning.url_patterns import identity_pattern
+from forumspider.learning.url_patterns import identity_pattern, sparing
 from forumspider.learning.view import View
 from forumspider.pages.document import Document, Fetch
 from forumspider.pages.identity import Identity
@@ -138,13 +138,17 @@ class _Survey:
 
     async def _find_boards(self, listing: View, found: LinkList) -> None:
         """With no index in sight, a thread's page or its row may still name its board."""
-        identity = Identity(self.profile)
         reader = ProfileReader(self.profile)
         pages = [reader.read_thread(view.document) for one in self.samples for view in one.pages]
         authors = {post.author for page in pages for post in page.posts}
         authors |= {row.listing.last_author for row in reader.read_list(listing.document).threads}
         links = BoardLinks(listing, self.samples, authors)
-        names = {url: a.text for a, url in links.likeliest() if not identity.thread_key(url)}
+        profiles = {url: _sparing(self.profile, url) for _, url in links.likeliest()}
+        names = {
+            url: a.text
+            for a, url in links.likeliest()
+            if not Identity(profiles[url]).thread_key(url)
+        }
         for url, name in list(names.items())[:6]:
             clues = Clues(title=name, elsewhere=self._on_threads)
             view = None if navigation.is_front_page(url) else await self.explorer.view(url, clues)
@@ -154,7 +158,9 @@ class _Survey:
                 pattern = identity_pattern([url, *siblings], here, nested=True, proven=url)
                 if pattern and (siblings or view is not listing or len(links.crumbs) > 1):
                     self._menu = navigation.menu_selector(listing, url, pattern)
-                    self.profile = replace(self.profile, board_id=(pattern,), board_menu=self._menu)
+                    self.profile = replace(
+                        profiles[url], board_id=(pattern,), board_menu=self._menu
+                    )
                     self.descent.threads += [(view, other) for other in view.lists[:1]]
                     return
 
@@ -235,6 +241,10 @@ class _Survey:
             root=root_of(known),
             dates=time_format(profile, [view.document for view in views], language),
         )
+
+
+def _sparing(profile: Profile, board: str) -> Profile:
+    return replace(profile, thread_id=tuple(sparing(one, board) for one in profile.thread_id))
 
 
 def _reads(profile: Profile, view: View, found: LinkList) -> bool:

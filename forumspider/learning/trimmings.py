@@ -13,6 +13,8 @@ from forumspider.pages.fields import following, text_of
 from forumspider.pages.furniture import is_quote
 
 WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\W\d_]+")
+_RULE = re.compile(r"[-_–—]{2,}")
+_SUBJECT_LENGTH = 90
 _TO_A_POST = re.compile(r"#\D{0,12}\d+")
 
 
@@ -44,8 +46,11 @@ def not_the_authors(body: Slot, time: Slot | None, author: Author | None) -> Ite
 def edit_note(body: Slot, time: Slot | None, dates: DateReader) -> Slot | None:
     """A block below the words of some posts, which adds a later time to one fixed phrase."""
     written = moments(time, dates) if time else {}
-    for slot in body.children:
-        is_apart = slot.marks and slot.tag in ("p", "div", "small") and slot.support < 0.8
+    for block in body.children:
+        # A bare paragraph may be no more than the note's wrapper.
+        inner = (one for one in block.children if one.widest() is block and not block.marks)
+        slot = next(inner, block)
+        is_apart = slot.marks and block.tag in ("p", "div", "small") and slot.support < 0.8
         if not (is_apart and is_brief(slot) and all(n.dates for n in slot.nodes.values())):
             continue
         stated = moments(slot, dates)
@@ -53,7 +58,7 @@ def edit_note(body: Slot, time: Slot | None, dates: DateReader) -> Slot | None:
             n for n, at in stated.items() if n in written and at.timestamp >= written[n].timestamp
         ]
         phrases = {tuple(WORD.findall(text)[:1]) for text in slot.texts.values()}
-        is_below = all(map(_follows_the_words, slot.nodes.values()))
+        is_below = all(map(_follows_the_words, block.nodes.values()))
         if len(later) == len(slot.nodes) > len(phrases) == 1 and is_below:
             return slot
     return None
@@ -89,11 +94,11 @@ def _repeats_title(slot: Slot) -> bool:
 
 
 def _is_icon_bar(slot: Slot) -> bool:
-    """The same pictures, and no words, in every post."""
-    if slot.support < 1 or len(slot.nodes) < 3 or any(node.size for node in slot.nodes.values()):
+    """The same pictures in every post, and no words but perhaps a subject."""
+    if slot.support < 1 or len(slot.nodes) < 3 or any(node.flow for node in slot.nodes.values()):
         return False
-    bars = {tuple(i.attrs.get("src") for i in n.raw.css("img")) for n in slot.nodes.values()}
-    return len(bars) == 1 and bool(bars.pop())
+    bars = [{i.attrs.get("src") for i in node.raw.css("img")} for node in slot.nodes.values()]
+    return slot.typical_size < _SUBJECT_LENGTH and bool(set.intersection(*bars))
 
 
 def _points_back(slot: Slot) -> bool:
@@ -121,21 +126,25 @@ def _is_signature(slot: Slot, author: Author | None) -> bool:
 def signature_separator(body: Slot, author: Author | None) -> Slot | None:
     """A rule across the body, below which each member always says the same."""
     for slot in body.children:
-        is_rule = slot.tag == "hr" or all(
-            re.fullmatch(r"[-_–—]{2,}", t) for t in slot.texts.values()
-        )
-        if not is_rule or author is None:
+        is_box = all(map(_begins_with_rule, slot.nodes.values()))
+        is_rule = slot.tag == "hr" or all(map(_RULE.fullmatch, slot.texts.values()))
+        if not (is_rule or is_box) or author is None:
             continue
         said: defaultdict[str, list[str]] = defaultdict(list)
         for number, node in slot.nodes.items():
             # Buttons or a note of an edit may follow the signature.
-            below = following(node.raw)
+            below = node.raw if is_box else following(node.raw)
             if below is not None and number in author.names:
                 said[author.names[number]].append(below.text().strip())
         repeated = [tails for tails in said.values() if len(tails) > 1]
         if repeated and all(len(set(tails)) == 1 for tails in repeated):
             return slot
     return None
+
+
+def _begins_with_rule(node: Node) -> bool:
+    first = next(node.raw.iter(include_text=True, skip_empty=True), None)
+    return bool(node.size) and first is not None and first.tag == "hr"
 
 
 def is_heading(slot: Slot, time: Slot | None, author: Author | None) -> bool:

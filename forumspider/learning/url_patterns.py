@@ -14,6 +14,7 @@ _FLAG = re.compile(r"[a-z_]+(?=[&;])")
 _PAIR = re.compile(r"([\w\[\]%.-]+)=([^&;]*)")
 _SCRIPT = re.compile(r"[\w-]+\.(?:php\d?|aspx?|jspa?|cgi|pl|cfm|do)")
 _PAGED = re.compile(r"/(?:[Pp]aged?[/-]?|p)\d+/?$")
+_NAME, _BELOW = "([^/?]+)", re.compile(r"/(?![Pp]aged?\b|p?\d)[^/?]")
 _PATH_PARTS, _FITS_THE_BOARD = 4, 15
 _PAGING = re.compile(r"page|start|offset|^p$", re.IGNORECASE)
 
@@ -73,6 +74,16 @@ def _board_names(here: str, other_boards: Sequence[str] | None) -> set[str]:
 
 def _stem(name: str) -> str:
     return re.sub(r"\.[a-z]{3,5}$", "", name)
+
+
+def sparing(pattern: str, board: str, threads: Iterable[str] = ()) -> str:
+    """Where threads are `/talk/NAME` and boards `/talk/shelf/NAME`, "shelf" names no thread."""
+    match = compiled(pattern).search(target_of(board))
+    if not (match and pattern.endswith(_NAME) and _BELOW.match(match.string, match.end())):
+        return pattern
+    narrower = f"{pattern}(?<!{literal(match.string[: match.end()])})(?![^/?])"
+    search = compiled(narrower).search
+    return narrower if all(search(target_of(url)) for url in threads) else pattern
 
 
 def is_vague(pattern: str) -> bool:

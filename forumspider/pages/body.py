@@ -191,8 +191,11 @@ class _Walk:
         if not (quotes and classes and node.tag == "div") or node.mem_id in quotes:
             return False
         below = following(node)
-        is_above = below is not None and below.mem_id in quotes
-        return is_above and furniture.is_a_label(node, text_of(node))
+        if below is None or below.mem_id not in quotes:
+            return False
+        # Above a box with a caption of its own, the line is the member's.
+        is_bare = furniture.code_in(below) is None and not furniture.is_headed_as_quote(below)
+        return is_bare and furniture.is_a_label(node, text_of(node))
 
     def is_quote(self, node: LexborNode, tag: str, classes: str) -> bool:
         if tag == "q":

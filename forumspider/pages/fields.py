@@ -69,7 +69,8 @@ def link_text(anchor: LexborNode) -> str:
 
 def _first_line(anchor: LexborNode) -> str:
     """One with an element of its own, above a description."""
-    head, end, *_ = *islice(anchor.iter(include_text=True, skip_empty=True), 2), None, None
+    parts = anchor.iter(include_text=True, skip_empty=True)
+    head, end, *_ = *islice((p for p in parts if p.tag == "br" or p.text()), 2), None, None
     return words_of(head) if head and end and head.is_element_node and end.tag == "br" else ""
 
 

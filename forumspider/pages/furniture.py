@@ -65,11 +65,24 @@ def is_chrome(node: LexborNode, attributes: Attributes, classes: str) -> bool:
         return True
     if classes and node.tag == "small" and _is_small_print(text_of(node)):
         return True
+    if "line" in classes and _numbers_a_line(node):
+        return True
     if "onclick" in attributes and node.css_first("img") is None:
         leads_away = (attributes.get("href") or "#").startswith(("http", "/"))
         return not leads_away and len(text_of(node)) <= _LABEL_LENGTH
     style = attributes.get("style")
     return bool(style and _HIDDEN.search(style)) and not _is_revealed(node, classes)
+
+
+def _numbers_a_line(node: LexborNode) -> bool:
+    before, after = node.prev, node.next
+    is_first = before is None or before.tag == "br" or before.text().endswith("\n")
+    is_followed = after is not None and after.tag not in ("br", node.tag)
+    return node.tag == "span" and is_first and is_followed and _is_count(node)
+
+
+def _is_count(node: LexborNode) -> bool:
+    return text_of(node).rstrip(".:").isdecimal() and is_in_code_box(node)
 
 
 def _is_small_print(text: str) -> bool:
@@ -125,10 +138,11 @@ def code_in(box: LexborNode) -> LexborNode | None:
     """The code of a box that is built as a quote's is, but holds only that and a label."""
     if (box.id or "").startswith("code"):
         return box
-    code = box.css_first("pre, code, .code") if box.tag != "blockquote" else None
+    found = box.css("pre, code, .code, [id=code i]") if box.tag != "blockquote" else ()
+    code = next((one for one in found if not (one.parent and is_gutter(one.parent))), None)
     if code is None or code.parent is None or box.css_first("blockquote") is not None:
         return None
-    label = text_of(box).removesuffix(text_of(code))
+    label = text_of(box).removesuffix(text_of(code)).rstrip("0123456789:. ")
     return code if len(label.split()) <= 2 and len(label) < 20 and not _SAID.search(label) else None
 
 
@@ -142,7 +156,7 @@ def is_in_code_box(node: LexborNode) -> bool:
 def is_gutter(cell: LexborNode) -> bool:
     """It only numbers the lines of the code in the next cell."""
     code = following(cell) if cell.css_first("pre") is not None else None
-    numbers = cell.text(separator=" ").split() if code else []
+    numbers = [word.rstrip(":.") for word in cell.text(separator=" ").split()] if code else []
     return bool(numbers) and all(number == str(n) for n, number in enumerate(numbers, 1))
 
 
@@ -270,6 +284,6 @@ def _is_edit_note(line: str, author: str | None) -> bool:
         return False
     # In any language, such a note has a few words of its own, the editor's name, and the time.
     before, name, after = line.partition(f" {author}")
-    is_stamped = name and 1 < len(before.split()) < 6 and _STAMP.fullmatch(after)
+    is_stamped = name and 1 < len(before.split()) < 12 and _STAMP.fullmatch(after)
     is_said = (name or _CLOCK.search(line)) and _EDITED.search(line)
     return bool(is_stamped or is_said)

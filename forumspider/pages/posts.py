@@ -166,7 +166,7 @@ class PostReader:
     def _without_signature(self, text: str, author: str | None) -> str:
         """One that no markup sets apart."""
         if line := self.profile.signature_line:
-            words, found, _ = f"\n{text}".rpartition(f"\n{line}\n")
+            words, found, _ = f"\n{text}\n".rpartition(f"\n{line}\n")
             if found:
                 return words.strip()
         signature = self.profile.signatures.get(author or "")

@@ -1,7 +1,10 @@
 """Links and texts that have the shape of a board, a thread or a field, and are none."""
 
+import pytest
 from msgspec.structs import replace
 
+from forumspider.learning.mining import regions
+from forumspider.learning.outline import Outline
 from forumspider.learning.thread_rules import with_more_pages
 from forumspider.learning.view import View
 from forumspider.urls import SessionIds
@@ -153,8 +156,10 @@ def test_a_link_to_the_post_that_is_answered_is_none_of_the_words():
     sketch.check()
 
 
-def test_a_description_within_a_boards_link_is_no_part_of_its_name():
-    Sketch(board_row=PARTS["board_row"].replace("{board}", "<b>{board}</b><br>All of it")).check()
+@pytest.mark.parametrize("icon", ["", '<img src="/folder.png">'])
+def test_a_description_within_a_boards_link_is_no_part_of_its_name(icon):
+    name = icon + "<b>{board}</b><br>All of it"
+    Sketch(board_row=PARTS["board_row"].replace("{board}", name)).check()
 
 
 def test_the_latest_thread_in_a_boards_row_is_no_row_of_its_own():
@@ -216,3 +221,39 @@ def test_when_its_author_was_last_seen_is_not_an_opening_posts_time():
         replies = replies.replace('class="inner"', 'class="flat"').replace('"said"', '"reply"')
         sketch.pages[thread["thread_href"]] = f"{first}</section>{replies}"
     sketch.check()
+
+
+def test_a_side_box_in_the_posts_markup_is_no_post():
+    card = '<div class="card"><div class="top">{}</div><div class="rest">{}</div></div>'
+    box = card.format('<a href="/rules">Rules</a>', "Be kind to each other, and ride safely.")
+    Sketch(
+        post=card.format("{member} {time}", "{text}"),
+        thread=PARTS["thread"].replace("<div>", '<div class="all">') + f"<div>{box}</div>",
+    ).check()
+
+
+def test_a_box_around_the_posts_that_has_their_class_is_none_of_them():
+    card = '<div class="card"><div class="top">{}</div><div class="rest">{}</div></div>'
+    sketch = Sketch(
+        post=card.format("{member} <i>{time}</i>", "{text}"),
+        thread=PARTS["thread"].replace("<div>{rows}</div>", card.format("Talk on", "{rows}")),
+    )
+    thread = sketch.threads[0]
+    found = regions(Outline(sketch.get(thread["thread_href"])), lambda node: node.dates > 0)
+    assert {len(records) for records in found} == {len(thread["posts"])}
+
+
+def test_a_tag_below_the_threads_folder_is_no_reply():
+    tag = '<div><div><a href="/talk/{board_slug}/about/bikes/">Bikes</a></div></div></div>'
+    Sketch(thread_row=PARTS["thread_row"].removesuffix("</div>") + tag).check()
+
+
+def test_the_id_that_a_script_gives_an_element_is_not_the_posts():
+    post = PARTS["post"].replace('id="p{id}"', 'wire:id="a{id}"')
+    assert Sketch(post=post).check().profile.posts[0].id is None
+
+
+def test_a_quote_button_is_no_permalink():
+    button = '<a href="/do?act=7&p={id}"><img alt="Quote" src="/q.gif"></a><span'
+    post = PARTS["post"].replace("<span", button)
+    assert Sketch(post=post).check().profile.posts[0].permalink is None

@@ -130,3 +130,16 @@ def test_the_softwares_edit_note_goes_and_a_members_own_stays():
 def test_a_label_is_left_out_only_beside_a_removed_part():
     html = "by<br>the way<br>by <cite>Ann</cite>"
     assert body(html, remove=("cite",), labels=("by",)).text == "by\nthe way"
+
+
+@pytest.mark.parametrize(
+    "box",
+    [
+        '<div class="code"><span class="line">1</span>a = 1<br><span class="line">2</span>b</div>',
+        '<table class="box"><tr><td>Koodi:<tr><td><table><td><pre>1:\n2:</pre><td><pre>a = 1\nb',
+        '<table class="box"><tr><td><b>KOODI</b><tr><td id="CODE">a = 1<br>b</table>',
+    ],
+)
+def test_code_keeps_the_line_above_it_and_loses_its_numbers(box):
+    found = body(f'<div class="said">Try this.</div>{box}', quote="table.box")
+    assert (found.text.split(), found.quotes) == (["Try", "this.", "a", "=", "1", "b"], [])

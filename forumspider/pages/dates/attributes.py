@@ -1,7 +1,7 @@
 """Times that a page gives for machines: ISO 8601, RFC 2822 and epoch numbers."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 
 from forumspider.pages.dates.calendars import FIRST_YEAR, LAST_YEAR
@@ -21,6 +21,7 @@ NAMES = {name: place for place, name in enumerate(MACHINE + LABELS)}
 """The more reliable first."""
 
 _EPOCH = re.compile(r"([6-9]\d{8}|[12]\d{9})(?:\d{3}|\d{6}|\.\d+)?", re.A)
+_OTHER = re.compile(r"edit|updat|modif|id$")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(:\d\d)?[-+:.\dZ]*)?", re.A)
 
 
@@ -41,6 +42,14 @@ def exact_value(name: str, value: str) -> Moment | None:
     if name in MACHINE and (match := _EPOCH.fullmatch(value)):
         return Moment(datetime.fromtimestamp(int(match[1]), UTC), 1)
     return None
+
+
+def unnamed(attributes: Mapping[str, str | None]) -> Iterator[str]:
+    """Values that could be a post's time, under names that are not known for one."""
+    for name, value in attributes.items():
+        is_own = name not in NAMES and ("-" in name or "tip" in name) and not _OTHER.search(name)
+        if is_own and value and 9 <= len(value) <= 60:
+            yield value.strip()
 
 
 def fills(value: str, length: int, has_clock: bool) -> bool:

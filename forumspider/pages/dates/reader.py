@@ -21,7 +21,9 @@ ANY_TIME = datetime(2068, 12, 31, 23, 59, tzinfo=UTC)
 """A "now" by which relative times, and days with no year, can be put in order."""
 _NO_ZONE = Zone()
 _ORDERS: dict[str | None, Order] = {"DMY": "dmy", "MDY": "mdy", "YMD": "ymd"}
-_MOST_ELEMENTS = 40
+_MOST_ELEMENTS, _ONE_TIME = 40, 50
+_QUARTER_HOUR = 900
+"""Zones differ by a multiple of it."""
 _INLINE = frozenset(["-text", "span", "time", "b", "strong", "em", "i", "small", "font"])
 
 
@@ -72,13 +74,38 @@ class DateReader:
         moment = self.read_attributes(node, now, text)
         if moment is None:
             moment = self.read(text, now) or self._closing_day(text, now)
-            if moment is None or moment.precision < DAY or not moment.text.endswith(text[-2:]):
-                return moment
-            return self.read(self._with_following_clock(node, text), now) or moment
+            if moment and moment.precision >= DAY and moment.text.endswith(text[-2:]):
+                moment = self.read(self._with_following_clock(node, text), now) or moment
+            is_rough = moment and (moment.relative or moment.precision >= DAY)
+            return self._sharpened(moment, node, now) if moment and is_rough else moment
+        if len(text) > _ONE_TIME and (earlier := self._before_edit(moment, text, now)):
+            return earlier
         if moment.precision >= DAY:
             text = self._with_following_clock(node, text)
             moment = self._refined(moment, text, now)
         return Moment(moment.at, moment.precision, self._span(text) or text, moment.relative)
+
+    def _before_edit(self, stated: Moment, text: str, now: datetime | None) -> Moment | None:
+        """A tooltip may tell of the post and then of its edit, and the attribute of the edit."""
+        shown = [self.read(text[x.start : x.end], now) for x in self._layouts(text) if x.clock]
+        if len(shown) != 2 or not (shown[0] and shown[1]):
+            return None
+        is_edits = (stated.timestamp - shown[1].timestamp) % _QUARTER_HOUR < shown[1].precision
+        return shown[0] if is_edits and shown[0].timestamp < shown[1].timestamp else None
+
+    def _sharpened(self, shown: Moment, node: LexborNode, now: datetime | None) -> Moment:
+        """Each script for tooltips has its own attribute. One that agrees with the text counts."""
+        for element in _elements(node):
+            for value in attributes.unnamed(element.attributes):
+                exact = attributes.exact_value("time", value) or self.read(value, now)
+                if exact is None or exact.relative or exact.precision >= DAY:
+                    continue
+                at = exact.at if exact.at.tzinfo else self._zone.place(exact.at)
+                slack = shown.precision + DAY * ((at.tzinfo is None) != (shown.at.tzinfo is None))
+                exact = Moment(at, exact.precision, shown.text)
+                if abs(exact.timestamp - shown.timestamp) <= slack:
+                    return exact
+        return shown
 
     def _closing_day(self, text: str, now: datetime | None) -> Moment | None:
         """Where a time is expected, "Ann posted this yesterday" states one."""

@@ -117,3 +117,24 @@ def test_machine_date(attributes, expected):
 def test_a_byline_may_end_in_a_days_name():
     assert read_node("<p>Ann posted this yesterday</p>").text == "yesterday"
     assert read_node("<p>Posted by May</p>") is None
+
+
+@pytest.mark.parametrize(
+    ("attribute", "is_its_time"),
+    [
+        ('data-content="18 Sep 2026, 11:59"', True),
+        ('tooltip="2026-09-18T11:59:00"', True),
+        ('data-content="18 Sep 2024, 11:59"', False),
+        ('data-edited="18 Sep 2026, 11:59"', False),
+    ],
+)
+def test_an_attribute_of_any_name_sharpens_a_time_that_it_agrees_with(attribute, is_its_time):
+    moment = read_node(f"<span {attribute}>1 month ago</span>", datetime(2026, 11, 10, tzinfo=UTC))
+    assert moment.text == "1 month ago"
+    assert moment.at.isoformat().startswith("2026-09-18T11:59") == is_its_time != moment.relative
+
+
+def test_an_attribute_that_tells_of_the_edit_yields_to_the_time_of_the_post():
+    tip = "<p>Posted Oct 31, 2026 12:55 AM</p><p>Edited Oct 31, 2026 1:12 AM</p>"
+    html = f'<div><time datetime="2026-10-31T01:12:20Z">Oct 31, 2026</time>{tip}</div>'
+    assert read_node(html).at.isoformat().startswith("2026-10-31T00:55")
