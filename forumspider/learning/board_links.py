@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from forumspider.learning import hints, navigation
 from forumspider.learning.link_kinds import kind_of_link
 from forumspider.learning.links import link_groups, site_links
-from forumspider.learning.outline import Node
+from forumspider.learning.outline import HEADINGS, Node
 from forumspider.learning.samples import Sample
 from forumspider.learning.view import View
 
@@ -27,7 +27,7 @@ class BoardLinks:
     def likeliest(self) -> list[Link]:
         row = self._samples[0].entry.row
         in_row = [link for link in reversed(self._links(self._listing)) if row.holds(link[0])]
-        own = [*in_row, *(links[0] for links in self._by_heading)]
+        own = [*in_row, *self._over_the_rows(), *(links[0] for links in self._by_heading)]
         # A thread has one board, but any number of tags.
         own.sort(key=lambda link: bool(hints.TAG.search(f"{link[0].words} {link[1]}")))
         links = [*self.crumbs[:1], *own, *self.crumbs[1:2], *navigation.board_menu(self._listing)]
@@ -47,6 +47,13 @@ class BoardLinks:
             for link in site_links(view.outline, view.sessions)
             if navigation.may_be_board(*link) and link[0].text not in self._authors
         ]
+
+    def _over_the_rows(self) -> list[Link]:
+        """A list of all threads may group them under their boards' names."""
+        frames = list(self._samples[0].entry.row.ancestors())[:3]
+        headings = (node for frame in frames for node in frame.children if node.tag in HEADINGS)
+        heading = next(headings, None)
+        return [link for link in self._links(self._listing) if heading and heading.holds(link[0])]
 
     def _beside_headings(self) -> list[list[Link]]:
         """Each kind of link that every thread has once by its title, with a name for each page."""

@@ -142,9 +142,9 @@ def _is_worth_following(found: LinkList, is_needed: bool) -> bool:
         return False
     if found.entries[0].row.tag == "th":
         return False  # Columns' headings, which sort the list.
-    is_table = bool(found.times and found.counters)
-    is_doubtful = found.is_vague or not all(is_harmless(entry.url) for entry in found.entries)
-    if is_doubtful and not (is_table and found.entries[1:]):
+    is_table = bool(found.times and found.counters and found.entries[1:])
+    is_menu = found.is_vague and not (found.has_facts and found.entries[2:])
+    if not is_table and (is_menu or not all(is_harmless(entry.url) for entry in found.entries)):
         return False
     return is_needed or bool(found.score > 0.3 and found.counters and found.entries[1:])
 

@@ -10,6 +10,7 @@ from forumspider.learning.outline import INLINE, Node, Outline
 from forumspider.urls import SessionIds, host_of, target_of, without_fragment
 
 _NAMES = re.compile(r"[?&;]([\w-]+)=")
+_LONG_RUN = 15
 _WORD_BEFORE_ID = re.compile(r"[/=]([a-z]+)(?:/|[&;]\w+=)\d")
 
 
@@ -51,7 +52,13 @@ def _block_of(anchor: Node) -> Node:
     parts = [child for child in anchor.children if child.size]
     if len(parts) > 1 and (anchor.dates or any(part.tag not in INLINE for part in parts)):
         return anchor
-    return next((node for node in anchor.ancestors() if node.tag not in INLINE), anchor)
+    return next((n for n in anchor.ancestors() if n.tag not in INLINE or _is_cell(n)), anchor)
+
+
+def _is_cell(node: Node) -> bool:
+    """A style sheet may set a long run of spans out as a table, with no element for a row."""
+    run = node.parent if node.tag == "span" and node.marks else None
+    return run is not None and len(run.children) > _LONG_RUN and run.dates > 2
 
 
 def _path(node: Node, known: dict[int, int]) -> int:
@@ -60,7 +67,7 @@ def _path(node: Node, known: dict[int, int]) -> int:
         parent = node.parent
         column = parent.children.index(node) if parent and node.tag == "td" else 0
         above = _path(parent, known) if parent else 0
-        known[node.order] = hash((above, node.tag, column))
+        known[node.order] = hash((above, node.tag, node.marks[:1] if _is_cell(node) else column))
     return known[node.order]
 
 

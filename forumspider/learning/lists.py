@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 from math import log2
 
 from forumspider.learning import hints
@@ -51,9 +51,11 @@ class LinkList:
         parent = longest[0].parent
         if all(map(_heads_a_row, rows)):
             return [_with_siblings(row, 2) for row in rows]
-        if parent and len(longest) > 2 and not longest[0].dates:
+        # A title's tooltip may tell when the thread began.
+        is_undated = longest[0].dates == self.entries[rows.index(longest[0])].anchor.dates
+        if parent and len(longest) > 2 and is_undated:
             for records in generalised(parent.children, longest):
-                if records[0][0] is longest[0] and any(part.dates for part in records[0]):
+                if records[0][0] is longest[0] and any(part.dates for part in records[0][1:]):
                     return [_with_siblings(row, len(records[0])) for row in rows]
         return [(row,) for row in rows]
 
@@ -194,7 +196,7 @@ def appeal(links: list[tuple[Node, str]]) -> float:
     texts = [link_text(anchor.raw) for anchor, _ in links]
     stems = {_PREFIX.sub("", text)[:40] for text in texts}
     width = sum(min(len(text.encode()), 40) for text in texts) / len(texts)
-    frame = [links[0][0], *links[0][0].ancestors()][:3]
+    frame = [*links[0][0].children[:1], links[0][0], *islice(links[0][0].ancestors(), 2)]
     return (
         (len(stems) / len(texts)) ** 2
         * sum(any(map(str.isalpha, text)) for text in texts)

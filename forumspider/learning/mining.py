@@ -10,7 +10,7 @@ Record = tuple[Node, ...]
 """Most often one element. Some layouts spend several siblings on a post."""
 
 ALIKE = 0.58
-_MAX_SPAN, _MAX_KINDS = 6, 12
+_MAX_SPAN, _MAX_KINDS = 8, 12
 
 
 def regions(outline: Outline, wanted: Callable[[Node], bool]) -> list[list[Record]]:

@@ -16,7 +16,7 @@ from forumspider.urls import host_of, target_of, without_fragment
 
 Key = Callable[[str], str | None]
 
-_TRAIL_ELEMENTS = 20
+_TRAIL_ELEMENTS, _RIGHT_AFTER = 20, 8
 
 
 def _ranked(scores: dict[str, float]) -> list[str]:
@@ -58,6 +58,13 @@ def content_links(view: View) -> list[str]:
     heads = [url for anchor, url in links if _is_heading(anchor)]
     own = target_of(view.document.url).rstrip("/") + "/"
     return list(dict.fromkeys(heads or (url for _, url in links if target_of(url).startswith(own))))
+
+
+def links_below(view: View, row: Node) -> list[str]:
+    """The one link that stands alone right after a list's last row."""
+    links = site_links(view.outline, view.sessions)
+    near = [(a, url) for a, url in links if 0 < a.order - row.end < _RIGHT_AFTER and a.size]
+    return [url for anchor, url in near[:1] if may_be_board(anchor, url) and not _in_menu(anchor)]
 
 
 def _is_heading(anchor: Node) -> bool:

@@ -17,6 +17,7 @@ _NO_SCRIPT = r"(?![^?]*\.(?:php|cgi|pl|aspx?|jsp)\b)"
 _PAGE_SUFFIX = r"(?:/(?:[Pp]aged?[/-]?|p)?\d+|/index\d*\.html?)?/?(?:\?|$)"
 _PAGE_IN_NAME = r"(?:(?:[-_,]|[-_]?(?:[sp]|page-?))\d+){0,2}"
 _WORDS = re.compile(r"(?:[A-Za-z]+[-_:]){1,3}")
+_SHOWS = re.compile(r"view|show|read|detail|category")
 _KIND = re.compile(r"[A-Z][a-z]{2,11}[-_:]")
 
 Candidate = tuple[int, str]
@@ -90,6 +91,9 @@ def _leads(
             rank = 2 * max(2 - gap, 0) + (12 if segment in own else 13 * ("-" in segment))
             word = re.search(rf"(?:[/?]{re.escape(segment)})+[/?]", path)
             yield rank, gap, literal(word[0] if word else segment)
+            # What follows may be a verb and no board's name, and other verbs lead to other things.
+            if gap == 1 and word and _SHOWS.fullmatch(before[-1]):
+                yield rank - 1, 0, literal(f"{word[0]}{before[-1]}/")
     yield 20, bool(before) and is_board(before[-1]), "[/?]"
 
 

@@ -18,7 +18,9 @@ from forumspider.urls import target_of
 NAME_LENGTH, _RIVALS = 45, 7
 _NAME_ATTRIBUTES = ("username", "data-username", "author", "data-author")
 _POST_ANCHOR = re.compile(r"#[A-Za-z_-]{0,12}\d+$")
-_NO_NAME = re.compile(r"^\d+[:h]\d\d|^[\W\d_]*$|[:：]\s|[:：?]$|#\d|^(?:re|aw)\b", re.IGNORECASE)
+_NO_NAME = re.compile(
+    r"^\d+[:h]\d\d|^\d+ \w+ \d+$|^[\W\d_]*$|[:：]\s|[:：?]$|#\d|^(?:re|aw)\b", re.IGNORECASE
+)
 
 
 @dataclass
@@ -158,6 +160,8 @@ def _author_score(
     def share(matches: Iterator[object]) -> float:
         return sum(map(bool, matches)) / total
 
+    # A name that the avatar bears is a member's, though its link leads to a list of their threads.
+    plain = {n: link for n, link in links.items() if echoes[n][names[n]] < 2}
     pairs = {(names[number], link) for number, link in links.items()}
     one_to_one = len(pairs) == len({name for name, _ in pairs}) == len({url for _, url in pairs})
     score = (
@@ -165,8 +169,8 @@ def _author_score(
         + 2 * (distinct - 1) / max(total - 1, 1)
         + (1.0 if one_to_one else -3.0) * len(links) / total
         + 1.5 * share(hints.MEMBER_URL.search(route_of(link)) for link in links.values())
-        - 3.0 * share(not _may_name_member(link, names[n]) for n, link in links.items())
-        - 4.0 * share(_leads_to_content(link) for link in links.values())
+        - 3.0 * share(not _may_name_member(link, names[n]) for n, link in plain.items())
+        - 4.0 * share(_leads_to_content(link) for link in plain.values())
         - 3.0 * share(_is_about_post(link, slot.table.records[n][0]) for n, link in links.items())
         + 1.0 * share(echoes[number][link] > 1 for number, link in links.items())
         + 1.5 * share(_is_echoed(names[n], links.get(n), echoes[n]) for n in names)
@@ -266,7 +270,9 @@ def _byline(time: Slot, dates: DateReader) -> Author | None:
 def _loose_name(time: Slot, clues: Clues) -> Author | None:
     """All the text of a heading that has no element of its own, where its time and number have."""
     for frame in list(time.lineage())[1:4]:
-        names = {number: node.own for number, node in frame.nodes.items()}
+        texts = {number: node.own for number, node in frame.nodes.items()}
+        label = re.sub(r"[^:：]*$", "", shared_start(list(texts.values())))
+        names = {number: text[len(label) :].strip() for number, text in texts.items()}
         distinct = set(names.values())
         are_names = all(
             0 < len(name) <= NAME_LENGTH and "\n" not in name and not _NO_NAME.search(name)
@@ -274,5 +280,6 @@ def _loose_name(time: Slot, clues: Clues) -> Author | None:
         )
         is_varied = len(distinct) > 1 and " " not in shared_start(list(distinct))
         if are_names and is_brief(frame) and (is_varied or distinct <= clues.names):
-            return Author(frame, names, 0, is_loose=True)
+            pattern = f"^{re.escape(label)}(.+)" if label else None
+            return Author(frame, names, 0, pattern, is_loose=True)
     return None

@@ -107,10 +107,13 @@ def choose_permalink(table: Table, post_id: PostId | None, time: Slot | None) ->
             continue
         number = next(iter(slot.nodes))
         label = slot.texts[number]
-        shows_post = slot.holds(time) or bool(time and time.holds(slot)) or label.startswith("#")
+        route = hints.route_of(href)
+        is_plain = not (hints.ACTION_URL.search(route) or hints.MEMBER_URL.search(route))
+        is_timed = slot.holds(time) or bool(time and time.holds(slot) and is_plain)
+        shows_post = is_timed or label.startswith("#")
         script = href.partition("#")[0].rstrip("/").rpartition("/")[2]
         icons = (node.attributes.get("alt") or "" for node in slot.first.children)
-        acts = any(map(hints.ACTION_URL.search, (script, *icons)))
+        acts = any(map(hints.ACTION_URL.search, (script, label, *icons)))
         score = (
             2 * bool(post_id and post_id.values.get(number, "\0") in href)
             + ("#" in href)

@@ -11,6 +11,7 @@ from forumspider.learning.lists import LinkList
 from forumspider.learning.row_fields import RowFields
 from forumspider.learning.view import View
 from forumspider.pages.moment import Moment
+from forumspider.pages.posts import says_something
 from forumspider.pages.profile import Profile
 from forumspider.pages.profile_reader import ProfileReader
 
@@ -69,6 +70,13 @@ async def read_through(explorer: Explorer, profile: Profile, sample: Sample, sta
             return
         if view := await explorer.view(page.next[0].url, view.clues):
             sample.pages.append(view)
+
+
+def are_hollow(profile: Profile, samples: list[Sample]) -> bool:
+    """Most posts have a frame and nothing in it, as when a script fills in their words."""
+    reader = ProfileReader(profile)
+    posts = [post for one in samples for post in reader.read_thread(one.pages[0].document).posts]
+    return 2 * sum(says_something(post.body) for post in posts) < len(posts)
 
 
 def with_counts(profile: Profile, fields: RowFields, samples: list[Sample]) -> Profile:

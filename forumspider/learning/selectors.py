@@ -66,7 +66,8 @@ def removal_selector(slot: Slot, record: str) -> str:
         return button
     selector = field_selector(slot, record)
     is_bare = selector.rpartition(" ")[2] == slot.tag and slot.tag in _TYPED
-    return selector + _turn(slot) if is_bare else selector
+    is_last = all(fields.following(node.raw) is None for node in slot.nodes.values())
+    return selector + (":last-of-type" if is_last else _turn(slot)) if is_bare else selector
 
 
 def _button_selector(slot: Slot) -> str | None:

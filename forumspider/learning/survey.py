@@ -14,9 +14,20 @@ from forumspider.learning.numbering import with_numbering
 from forumspider.learning.post_author import Clues
 from forumspider.learning.root import root_of
 from forumspider.learning.row_fields import RowFields
-from forumspider.learning.samples import Sample, read_through, sample_threads, with_counts
+from forumspider.learning.samples import (
+    Sample,
+    are_hollow,
+    read_through,
+    sample_threads,
+    with_counts,
+)
 from forumspider.learning.single_page import with_list
-from forumspider.learning.thread_pages import with_later_pages, with_page_furniture, with_posts
+from forumspider.learning.thread_pages import (
+    with_later_pages,
+    with_page_furniture,
+    with_posts,
+    without_lookalikes,
+)
 from forumspider.learning.threaded import learn_folded, learn_threaded
 from forumspider.learning.time_format import time_format
 from forumspider.learning.url_patterns import identity_pattern, sparing
@@ -40,6 +51,7 @@ class _Survey:
         self.samples: list[Sample] = []
         self._totals: dict[str, int] = {}
         self._menu: str | None = None
+        self._proven_boards: list[str] = []
         self._on_threads: Prints = frozenset()
 
     async def run(self, index: View | None = None) -> Profile:
@@ -49,10 +61,12 @@ class _Survey:
             top, self.descent = await find_forum(self.explorer)
         listing, found = max(self.descent.threads, key=lambda p: (not p[1].is_aside, p[1].score))
         await self._learn_threads(listing, found)
-        if not self.samples:
+        if not self.samples or are_hollow(self.profile, self.samples):
             raise no_forum(self.explorer)
         self._set_side_boxes_apart(found)
         self._learn_lists()
+        if index is None and (whole := await self._whole_list(top)):
+            return await _Survey(self.explorer).run(whole)
         if not self.profile.board_id:
             await self._find_boards(listing, found)
         if index is None and not self.profile.board_id and (named := await self._named_index(top)):
@@ -161,8 +175,20 @@ class _Survey:
                     self.profile = replace(
                         profiles[url], board_id=(pattern,), board_menu=self._menu
                     )
+                    self._proven_boards.append(url)
                     self.descent.threads += [(view, other) for other in view.lists[:1]]
                     return
+
+    async def _whole_list(self, top: View) -> View | None:
+        """A front page may show the latest threads with no pager, and below them a link to all."""
+        main = next((f for _, f in self.descent.threads if f in top.lists[:1]), None)
+        if main is None or self._is_paged(top):
+            return None
+        for url in navigation.links_below(top, main.entries[-1].row):
+            view = None if Identity(self.profile).thread_key(url) else await self.explorer.view(url)
+            if view and self._is_paged(view) and view.lists[0].fits(self.profile.thread_id):
+                return view
+        return None
 
     async def _named_index(self, top: View) -> View | None:
         """A list of one page may be a portal's latest threads, and its menu lead to the boards."""
@@ -228,12 +254,13 @@ class _Survey:
         urls = [
             self.explorer.url(view) for view in starts if view is starts[-1] or self._is_paged(view)
         ]
-        profile = with_page_furniture(self.profile, self.samples, listing, starts[-1])
+        boards = [entry.url for _, found in self.descent.boards for entry in found.entries]
+        profile = without_lookalikes(self.profile, self.samples, [*boards, *self._proven_boards])
+        profile = with_page_furniture(profile, self.samples, listing, starts[-1])
         views = [*(view for sample in self.samples for view in sample.pages), listing]
         # Dates that are all numbers tell no language, so only some pages may.
         language = next(filter(None, (view.outline.format.language for view in views)), None)
-        known = [*urls, *(sample.entry.url for sample in self.samples)]
-        known += [entry.url for _, found in self.descent.boards for entry in found.entries]
+        known = [*urls, *(sample.entry.url for sample in self.samples), *boards]
         return replace(
             profile,
             home=urls[0],

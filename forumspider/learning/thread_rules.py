@@ -219,7 +219,7 @@ class _Trial:
             has_id = rule.opening or (native_id is not None and native_id not in ids)
             ids.add(native_id)
             # When a member joined or was last seen is the same beside each of their posts.
-            stamp = author, entry.time and entry.time.html
+            stamp = rule.opening or author, entry.time and entry.time.html
             is_timed = (entry.time is not None) - 0.5 * (entry.time is not None and stamp in stamps)
             stamps.add(stamp)
             signs = (0 < len(author or "") <= NAME_LENGTH) + is_timed + 0.5 * has_id

@@ -93,6 +93,8 @@ def choose_time(
             + 0.5 * any(moment.relative for moment in read.values())
             + 0.4 * bool(hints.POST_TIME.search(words))
             + 1.5 * bool(marks and slot.marks == marks)
+            # One time on many threads' pages is the site's, or the board's.
+            - 3 * (len({pages[number] for number in read}) > 2 and _is_constant(read))
             - 0.3 * any(_is_earlier(read, other) for _, other in found)
             - 2 * bool(hints.NOT_POST_TIME.search(label[:200]))
             - 1.5 * (not slot.typical_size)
@@ -102,6 +104,10 @@ def choose_time(
         if best is None or score > best[0]:
             best = score, slot, forward
     return best and best[1:]
+
+
+def _is_constant(read: dict[int, Moment]) -> bool:
+    return len({moment.at for moment in read.values()}) == 1
 
 
 def _is_earlier(read: dict[int, Moment], other: dict[int, Moment]) -> bool:

@@ -8,6 +8,7 @@ from forumspider.learning.outline import HEADINGS, INLINE, Node
 from forumspider.learning.post_author import Author
 from forumspider.learning.slots import Slot
 from forumspider.learning.time_slots import is_brief, moments
+from forumspider.pages.body import ATTACHMENT
 from forumspider.pages.dates import DateReader
 from forumspider.pages.fields import following, text_of
 from forumspider.pages.furniture import is_quote
@@ -38,6 +39,7 @@ def not_the_authors(body: Slot, time: Slot | None, author: Author | None) -> Ite
             or is_label(child)
             or _is_icon_bar(child)
             or _points_back(child)
+            or _is_link_box(child)
             or _is_signature(child, author)
         ):
             yield child
@@ -110,6 +112,20 @@ def _points_back(slot: Slot) -> bool:
     return all(map(_TO_A_POST.fullmatch, links)) and all(map(_follows_the_words, nodes))
 
 
+def _is_link_box(slot: Slot) -> bool:
+    """Tags or related threads: links within the site, in every post or under fixed words."""
+    nodes = slot.nodes.values()
+    if slot.tag in INLINE or len(nodes) < 2 or not all(n.linked and is_last(n) for n in nodes):
+        return False
+    links = [link.attrs.get("href") or "" for node in nodes for link in node.raw.css("a")]
+    if any("//" in link or ATTACHMENT.search(link) for link in links):
+        return False
+    labels = {node.size - node.linked for node in nodes}
+    return len(labels) == 1 and bool(
+        slot.marks if labels.pop() else slot.support == 1 and links[2:]
+    )
+
+
 def _is_most_of(child: Slot, body: Slot, measure: str) -> bool:
     part, whole = (sum(getattr(n, measure) for n in s.nodes.values()) for s in (child, body))
     return child.support > 0.8 and part > 0.6 * whole
@@ -143,7 +159,8 @@ def signature_separator(body: Slot, author: Author | None) -> Slot | None:
 
 
 def _begins_with_rule(node: Node) -> bool:
-    first = next(node.raw.iter(include_text=True, skip_empty=True), None)
+    parts = node.raw.iter(include_text=True, skip_empty=True)
+    first = next((part for part in parts if part.tag != "-comment"), None)
     return bool(node.size) and first is not None and first.tag == "hr"
 
 

@@ -81,14 +81,19 @@ def sparing(pattern: str, board: str, threads: Iterable[str] = ()) -> str:
     match = compiled(pattern).search(target_of(board))
     if not (match and pattern.endswith(_NAME) and _BELOW.match(match.string, match.end())):
         return pattern
-    narrower = f"{pattern}(?<!{literal(match.string[: match.end()])})(?![^/?])"
+    narrower = outside(pattern, match.string[: match.end() + 1])
     search = compiled(narrower).search
     return narrower if all(search(target_of(url)) for url in threads) else pattern
 
 
+def outside(pattern: str, folder: str) -> str:
+    """The pattern, but for the pages in a folder."""
+    return f"^(?!{literal(folder)}){pattern[1:]}" if pattern[0] == "^" else pattern
+
+
 def is_vague(pattern: str) -> bool:
     """Any page of the site would match: it has neither a telling word nor a number."""
-    return pattern.removeprefix(IN_PATH).startswith(("[/?]([^", "[/?](?!"))
+    return pattern.split(IN_PATH[1:])[-1].startswith(("[/?]([^", "[/?](?!"))
 
 
 def _ids(pattern: str, targets: list[str]) -> set[tuple[str, ...]]:

@@ -53,7 +53,7 @@ _BLOCKS = frozenset(
 _BOXES = ("div", "table", "fieldset")
 _DIVIDERS = ("|", "·", "•", "-", "/")
 _EMOJI = re.compile(r"smil|emoji|emot|twemoji", re.IGNORECASE)
-_ATTACHMENT = re.compile(r"attach|/download|/uploads?/|/files?[/.]|dlattach", re.IGNORECASE)
+ATTACHMENT = re.compile(r"attach|/download|/uploads?/|/files?[/.]|dlattach", re.IGNORECASE)
 # Deeper markup is read as plain text, which keeps the walk within Python's stack.
 _MAX_DEPTH = 120
 _INTRODUCTION_PARTS = 40
@@ -71,10 +71,11 @@ def read_body(
     html = node.inner_html or ""
     for part in walk.cut:
         html = "".join(html.rpartition(part.html or "")[::2]) if part.html else html
+    text, typed = furniture.without_typed_quotes(finish(walk.parts))
     return Body(
-        text=finish(walk.parts),
+        text=text,
         html=html.strip(),
-        quotes=walk.quotes,
+        quotes=walk.quotes + [Quote(furniture.quoted_author(node, by), said) for by, said in typed],
         links=walk.links,
         images=walk.images,
         attachments=walk.attachments,
@@ -245,7 +246,7 @@ class _Walk:
         self.children(node, depth + 1)
         if (url := self.address(node, "href")) and not self.quoting:
             link = Link(url, finish(self.parts[start:]))
-            is_file = _ATTACHMENT.search(classes) or _ATTACHMENT.search(href or "")
+            is_file = ATTACHMENT.search(classes) or ATTACHMENT.search(href or "")
             (self.attachments if is_file else self.links).append(link)
 
     def media(

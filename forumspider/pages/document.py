@@ -15,6 +15,7 @@ from forumspider.urls import resolve
 _SELF_CLOSED = re.compile(
     r"<(iframe|script|textarea|div|span|a|b|i|em|ins|strong)(?:\s[^<>]*[\"'\s])?/>"
 )
+_CODE = "style, script:not([id], [type*=json])"
 _VOID = ("<br", "<img", "<input", "<meta", "<link", "<hr", "<path", "<use", "<circle", "<col")
 
 
@@ -46,7 +47,12 @@ class Document:
 
     @cached_property
     def tree(self) -> LexborHTMLParser:
-        return LexborHTMLParser(_closed(self.text))
+        tree = LexborHTMLParser(_closed(self.text))
+        # Code within a name, a time or a pager's link would be read as part of its text.
+        for code in tree.body.css(_CODE) if tree.body else ():
+            if (text := code.first_child) is not None:
+                text.decompose()
+        return tree
 
     @cached_property
     def base(self) -> str:

@@ -35,6 +35,7 @@ _WROTE = re.compile(
     r"(?:@.{1,40} said|.{1,100}(?:wrote|schrieb|schreef|a écrit|escribió|ha scritto|escreveu|skrev"
     r"|napisał|писал|写道|書きました|さんの)).{0,150}[:：]"
 )
+_TYPED_QUOTE = re.compile(r"^(?!>)(.+)\n\n?((?:>.*\n?)+)\n*", re.MULTILINE)
 _QUOTE_WORD = "quote|zitat|citation|cita|citazione|citat|cytat|citação|alıntı|цитата|引用"
 _QUOTE_LABEL = re.compile(rf"(?:{_QUOTE_WORD}) ?[:：]?", re.IGNORECASE)
 _FROM = re.compile(
@@ -243,6 +244,20 @@ def introduces_quote(line: str) -> bool:
     return len(line) <= 2 * _HEADER_LENGTH and _WROTE.fullmatch(line) is not None
 
 
+def without_typed_quotes(text: str) -> tuple[str, list[tuple[str, str]]]:
+    """Takes out each "Ann wrote:" with the lines below it that begin with ">", as in a mail."""
+    quotes: list[tuple[str, str]] = []
+
+    def take(found: re.Match[str]) -> str:
+        if not introduces_quote(found[1]):
+            return found[0]
+        quotes.append((found[1], re.sub(r"(?m)^> ?", "", found[2]).strip()))
+        return ""
+
+    rest = _TYPED_QUOTE.sub(take, text) if "\n>" in text else text
+    return rest.strip() if quotes else text, quotes
+
+
 def split_header(text: str) -> tuple[str | None, str]:
     """A header with no markup of its own is a first line that says who wrote."""
     said = _SAID.search(text[:_HEADER_LENGTH].partition("\n")[0])
@@ -267,10 +282,13 @@ def quoted_author(quote: LexborNode, header: str | None) -> str | None:
 
 
 def without_edit_note(text: str, author: str | None = None) -> tuple[str, str | None]:
-    """Parts a post's text from a last line in which the software says when it was edited."""
+    """Parts a post's text from a first or last line in which the software tells of an edit."""
     words, _, line = text.rpartition("\n")
     if words and _is_edit_note(line, author):
         return words.rstrip(), line
+    head, _, below = text.partition("\n")
+    if below and f"{author}" in head and _EDITED.search(head) and _is_edit_note(head, author):
+        return below.lstrip("\n"), head
     # The editor's reason may follow on a line of its own.
     words, _, note = words.rpartition("\n")
     is_signed = words and len(line) <= _HEADER_LENGTH and f" {author}" in note

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
+from math import inf
 
 from selectolax.lexbor import LexborNode
 
@@ -16,14 +17,20 @@ _URL_NUMBER = re.compile(r"([A-Za-z_]*[^A-Za-z\d]{0,2})(\d{1,12})(?!\d)")
 # The digits of an escape, or of a checksum that signs each link, count nothing.
 _NO_NUMBER = re.compile(r"%[0-9A-Fa-f]{2}|(?<==)(?=\d*[a-f])[\da-f]{16,}\b")
 NEXT = re.compile(
-    r"next|older|(?:load|view|show|see).?more|voir plus|mehr (?:laden|anzeigen)|ver m[aá]i?s"
-    r"|加载更多|показать ещ|weiter|nächste|suivant|siguiente|próxim|seguinte|successiv|avanti"
+    r"next|(?<![fh])older|(?:load|view|show|see).?more|voir plus|mehr (?:laden|anzeigen)"
+    r"|ver m[aá]i?s|加载更多|показать ещ|(?<!er)weiter|nächste|suivant|siguiente|próxim"
+    r"|seguinte|successiv|avanti"
     r"|volgende|nästa|neste|næste|seuraava|następn|dalej|další|következő|următ|sonraki|berikut"
     r"|selanjutnya|tiếp|след|далее|вперед|вперёд|наступ|επόμεν|下一?[页頁]|后页|次|다음|التالي"
     r"|הבא|بعد|ถัดไป|(?:^\W*|\w )[›»>→⟩►]\W*$|(?:angle|chevron|arrow|caret)[-_]right",
     re.IGNORECASE,
 )
 _LAST = re.compile(r"last|letzte|derni|últim|ultim|послед|尾|末|double|>>|>\||»\|", re.IGNORECASE)
+_MORE = re.compile(r"\W*(?:more|mehr|plus|más|mais|altri|meer|ещ[её]|更多|もっと見る)\W*", re.I)
+_BACK = re.compile(r"prev(?!.?next)|first|^[‹«<←]+$|(?:angle|chevron|arrow)[-_]left", re.I)
+_RANGE = re.compile(r"\[?(\d{1,6})( ?[-–] ?\d{1,6})?\]?")
+_FIRST_RANGE = re.compile(r"(?<![\d-])1 ?[-–] ?\d*[05](?![\d-])")
+_A_PAGE = re.compile(r"page|seite|p[aá]gina|страниц|[页頁]|ページ|페이지", re.IGNORECASE)
 _ARROWS = re.compile(r"^\W*(?:>>|»»|››)\W*$")
 # "Next thread" is often this thread's own URL with a direction added.
 _NEIGHBOUR = re.compile(r"[=/,&;-](?:next|prev)[a-z_-]*(?:$|[&;/.])", re.IGNORECASE)
@@ -60,6 +67,8 @@ def pager_links(
     """
     if not (links := _links(here, anchors, address)):
         return []
+    if ranges := _by_range(links):
+        return [(ranges[0].url, ranges[0].node)]
     # Whatever else leads where "1" does is the first page, though it may say "next".
     firsts = {link.url for link in links if link.shown == 1}
     counts = [link.added for link in links if link.shown == 1 and link.added]
@@ -76,9 +85,15 @@ def pager_links(
     if counter is None:
         found = [link for link in links if link.shown is None and _says_next(link.node)]
         found = [link for link in found if _moves_on(link) and not _turns_back(link)]
-        found = found or _by_name(links) or _by_arrows(links)
+        # On an only page, "previous" and "next" may both lead to the page itself.
+        back = {link.url for link in links if found and _says_back(link.node)}
+        found = found or _by_name(links) or _by_arrows(links) or _by_more(links, here)
+        found = [link for link in found if link.url not in back]
     else:
         found = _following(links, counter, own)
+        # The link to the last page may be declared as the next.
+        beyond = (_position(found[0].added, counter) or 0) if found else inf
+        declared = [link for link in declared if (_position(link.added, counter) or 0) <= beyond]
     best: dict[str, LexborNode] = {}
     for link in [*filter(_moves_on, declared), *found[:1]]:
         best.setdefault(link.url, link.node)
@@ -135,7 +150,7 @@ def _links(
         url = without_fragment(url)
         # A pager stands above and below, and names the next page twice.
         if url not in known:
-            is_apart = leads_elsewhere(url, here)
+            is_apart = leads_elsewhere(url, here, text)
             known[url] = None if is_apart else _differences(_numbers(url), _numbers(here))
         if differences := known[url]:
             label = _PAGE_LABEL.fullmatch(text)
@@ -152,9 +167,9 @@ def _differences(theirs: Numbers, own: Numbers) -> tuple[Numbers, Numbers]:
     return added, dropped
 
 
-def leads_elsewhere(url: str, here: str) -> bool:
+def leads_elsewhere(url: str, here: str, label: str = "") -> bool:
     """Stars to rate a thread by are numbered links too, and must never be followed."""
-    if _NEIGHBOUR.search(url) and not _NEIGHBOUR.search(here):
+    if _NEIGHBOUR.search(url) and not (_NEIGHBOUR.search(here) or _A_PAGE.search(label)):
         return True
     scripts = {match[1] for match in map(_SCRIPT.search, (url, here)) if match}
     words = _WORD.findall(_SORTING.sub("", target_of(url)))
@@ -258,14 +273,48 @@ def _by_arrows(links: list[_Link]) -> list[_Link]:
     return [links[index] for _, index in sorted(onward)]
 
 
-def _says_next(node: LexborNode) -> bool:
+def _by_more(links: list[_Link], here: str) -> list[_Link]:
+    """A bare "More" may lead anywhere, so it must only add a number to this page's address."""
+    path = here.partition("?")[0]
+    near = (link for link in links if len(link.added) == 1 and link.url.startswith(path))
+    return [link for link in near if _MORE.fullmatch(link.node.text()) and _moves_on(link)]
+
+
+def _by_range(links: list[_Link]) -> list[_Link]:
+    """Links such as "11-20", whose URLs have the first of those posts. The last may be "21"."""
+    onward = [
+        (number, index)
+        for index, link in enumerate(links)
+        if (shown := _RANGE.fullmatch(link.node.text(strip=True)))
+        for label, number in link.added
+        if int(shown[1]) - number in (0, 1) and number > (_position(link.dropped, label) or 1)
+        if shown[2] or (number > 9 and link.node.parent and _has_ranges(link.node.parent))
+    ]
+    return [links[index] for _, index in sorted(onward)]
+
+
+def _has_ranges(pager: LexborNode) -> bool:
+    return bool(_FIRST_RANGE.match(pager.text(separator=" ").rpartition(":")[2].strip()))
+
+
+def _signs(node: LexborNode) -> list[str]:
     icon, parent = node.css_first("img, i, span, use"), node.parent
     signs = [node.text(strip=True)]
     for element in (node, icon, parent):
         if element is not None:
             names = ("title", "aria-label", "alt", "class", "rel", "src")
             signs += filter(None, map(element.attrs.get, names))
+    return signs
+
+
+def _says_next(node: LexborNode) -> bool:
+    signs = _signs(node)
     return any(map(_is_next, signs)) and not any(map(_LAST.search, signs))
+
+
+def _says_back(node: LexborNode) -> bool:
+    signs = _signs(node)
+    return any(map(_BACK.search, signs)) and not any(map(_is_next, signs))
 
 
 @lru_cache(maxsize=1024)

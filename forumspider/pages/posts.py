@@ -87,13 +87,13 @@ def _sum_of_numbers(nodes: list[LexborNode]) -> int:
 def _without_adverts(posts: list[Post]) -> list[Post]:
     """Some borrow a whole frame. They have no id and no permalink, or no time and no words."""
     if any(post.time for post in posts):
-        posts = [post for post in posts if post.time or _says_something(post.body)]
+        posts = [post for post in posts if post.time or says_something(post.body)]
     if sum(bool(post.native_id and post.url) for post in posts) < max(2, len(posts) / 2):
         return posts
     return [post for n, post in enumerate(posts) if post.native_id or post.url or not n]
 
 
-def _says_something(body: Body) -> bool:
+def says_something(body: Body) -> bool:
     return bool(body.text or body.quotes or body.images or body.attachments)
 
 
@@ -105,6 +105,16 @@ def _drop_shared_ids(posts: list[Post]) -> None:
     ):
         for post in posts:
             post.native_id = post.native_id if post.native_id == OPENING_ID else None
+
+
+def _drop_bumped_time(posts: list[Post]) -> None:
+    """Beside an opening post in its own markup may stand the time of the last reply."""
+    shown = posts[0].time if posts and posts[0].native_id == OPENING_ID else None
+    replies = [post.time for post in posts[1:] if post.time]
+    if shown and replies and all(bool(r.at.tzinfo) == bool(shown.at.tzinfo) for r in replies):
+        leads = [(shown.timestamp - r.timestamp, shown.precision + r.precision) for r in replies]
+        if any(a > slack for a, slack in leads) and all(a > -slack for a, slack in leads):
+            posts[0].time = posts[0].time_text = None
 
 
 class PostReader:
@@ -124,6 +134,7 @@ class PostReader:
         posts = [post for entry in marked if (post := self._post(entry, records)) is not None]
         posts = _without_adverts(posts)
         _drop_shared_ids(posts)
+        _drop_bumped_time(posts)
         if not any(entry.rule.schema_org for entry in located):
             return posts
         schema_org.fill(posts, self.document, self.dates)

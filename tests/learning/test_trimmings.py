@@ -46,3 +46,20 @@ def test_an_edit_note_in_a_bare_paragraph():
     note = '<p><span class="tiny">Muokattu {time}</span></p>'
     reader = add(framed("{text}"), note, "Ann", "Bodil").check()
     assert reader.profile.posts[0].edit_note
+
+
+def test_a_threads_tags_below_each_post():
+    framed('{text}<div><a href="/tags/{id}">{slug}</a></div>').check()
+
+
+def test_related_threads_below_some_posts():
+    box = '<div class="x"><h3>Vaata ka</h3><a href="{thread_href}">{title}</a></div>'
+    add(framed("{text}"), box, "Ann", "Bodil").check()
+
+
+def test_scripts_are_no_part_of_a_name_a_title_or_a_time():
+    parts = {
+        name: part.replace("</", '<script>note(7, "2001-02-03 04:05")</script></')
+        for name, part in PARTS.items()
+    }
+    Sketch(**parts).check()

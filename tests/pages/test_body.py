@@ -143,3 +143,14 @@ def test_a_label_is_left_out_only_beside_a_removed_part():
 def test_code_keeps_the_line_above_it_and_loses_its_numbers(box):
     found = body(f'<div class="said">Try this.</div>{box}', quote="table.box")
     assert (found.text.split(), found.quotes) == (["Try", "this.", "a", "=", "1", "b"], [])
+
+
+def test_a_quote_that_is_typed_as_in_a_mail_is_kept_apart():
+    found = body("<pre>Ann wrote:\n&gt; Too loose.\n&gt; By far.\n</pre><p>Tighten it.</p>")
+    assert (found.text, found.quotes) == ("Tighten it.", [Quote("Ann", "Too loose.\nBy far.")])
+    assert body("<pre>I typed this:\n&gt; make</pre>").text == "I typed this:\n> make"
+
+
+def test_an_edit_note_may_stand_above_the_words():
+    note = "本帖最后由 Ann 于 2026-10-29 20:34 编辑"
+    assert without_edit_note(f"{note}\n\n好的", "Ann") == ("好的", note)

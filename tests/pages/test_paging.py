@@ -115,3 +115,37 @@ def test_a_page_whose_own_url_counts_in_another_spelling_does_not_lead_back(page
         return f"/read.php?t={id}&page={number}"
 
     assert onward(f"/t77-{page}", numbered(url, 77, page, 4)) == [url(77, page + 1)] * (page < 4)
+
+
+@pytest.mark.parametrize(
+    ("here", "html", "following"),
+    [
+        ("/n/2", '<a href="/n/2?go=next&key=177">Next page »</a>', "/n/2?go=next&key=177"),
+        ("/n/2", '<a href="/n/2?before=1782785434">More</a>', "/n/2?before=1782785434"),
+        ("/n/2", '<a href="/similar/2?n=5">More</a>', None),
+        (
+            "/t/7",
+            '<a title="Previous" href="?page=1"></a><a title="Next" href="?page=1"></a>',
+            None,
+        ),
+        (
+            "/all",
+            '<p>1 <a href="?p=2">2</a> <a href="?p=3">3</a> <a rel="next" href="?p=11">11»</a></p>',
+            "/all?p=2",
+        ),
+        (
+            "/f?page=2",
+            '<p class="folder"><a href="?page=1">Back 50</a> <a href="?page=3">Next 50</a></p>',
+            "/f?page=3",
+        ),
+        (
+            "/?m=3.11",
+            '<p><a href="?m=3.1">1-10</a> 11-20 <a href="?m=3.21">21-30</a> <a href="?m=3.31">31',
+            "/?m=3.21",
+        ),
+        ("/?m=3.1", '<p>Show: 1-10 <a href="?m=3.11">11</a></p>', "/?m=3.11"),
+        ("/?m=3.11", '<p>Show: <a href="?m=3.1">1-10</a> 11-14</p>', None),
+    ],
+)
+def test_pagers_of_other_builds(here, html, following):
+    assert onward(here, html) == [following] * bool(following)

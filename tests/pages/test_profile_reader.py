@@ -25,3 +25,12 @@ def test_a_grid_around_the_posts_is_none_though_it_is_built_like_one():
 def test_a_numbered_permalink_is_no_next_page():
     assert not read(post(1, '12 | <a class="own" href="/f/3-7-16">2</a>')).next
     assert read(post(1) + '<p>1 | <a href="/f/3-7-16">2</a></p>').next
+
+
+def test_the_last_replys_time_beside_an_opening_post_is_not_its_own():
+    opening = PostRule(record="header", body="div.main", author="b", time="time", opening=True)
+    reader = ProfileReader(Profile(posts=(RULE, opening)))
+    for day, kept in ((1, True), (2, True), (3, False)):
+        html = post(day).replace('div class="box"', "header")[:-6] + "</header>" + post(2) + post(3)
+        page = reader.read_thread(Document("http://forum.test/t/1", html))
+        assert [bool(post.time) for post in page.posts] == [kept, True, True]

@@ -1,5 +1,6 @@
 """Reads a site's times from texts and elements."""
 
+import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from itertools import islice
@@ -22,6 +23,7 @@ ANY_TIME = datetime(2068, 12, 31, 23, 59, tzinfo=UTC)
 _NO_ZONE = Zone()
 _ORDERS: dict[str | None, Order] = {"DMY": "dmy", "MDY": "mdy", "YMD": "ymd"}
 _MOST_ELEMENTS, _ONE_TIME = 40, 50
+_CLOCK_ALONE = re.compile(r"\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?", re.IGNORECASE)
 _QUARTER_HOUR = 900
 """Zones differ by a multiple of it."""
 _INLINE = frozenset(["-text", "span", "time", "b", "strong", "em", "i", "small", "font"])
@@ -108,7 +110,10 @@ class DateReader:
         return shown
 
     def _closing_day(self, text: str, now: datetime | None) -> Moment | None:
-        """Where a time is expected, "Ann posted this yesterday" states one."""
+        """Where a time is expected, "Ann posted this yesterday" states one. So does "09:15"."""
+        if _CLOCK_ALONE.fullmatch(text):
+            moment = self.read(f"today {text}", now)
+            return moment and replace(moment, text=text)
         return self.read(text.rpartition(" ")[2], now) if text[-1:].isalpha() else None
 
     def read_attributes(self, node: LexborNode, now: datetime | None, text: str) -> Moment | None:

@@ -138,3 +138,9 @@ def test_an_attribute_that_tells_of_the_edit_yields_to_the_time_of_the_post():
     tip = "<p>Posted Oct 31, 2026 12:55 AM</p><p>Edited Oct 31, 2026 1:12 AM</p>"
     html = f'<div><time datetime="2026-10-31T01:12:20Z">Oct 31, 2026</time>{tip}</div>'
     assert read_node(html).at.isoformat().startswith("2026-10-31T00:55")
+
+
+@pytest.mark.parametrize(("clock", "day"), [("09:15", 10), ("11:50 pm", 9)])
+def test_a_clock_alone_is_of_the_last_day_that_had_it(clock, day):
+    moment = read_node(f"<span>{clock}</span>", zone="UTC")
+    assert (moment.at.day, moment.text, moment.relative) == (day, clock, True)
