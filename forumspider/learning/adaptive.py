@@ -11,6 +11,7 @@ from forumspider.learning.link_kinds import kind_of_link
 from forumspider.learning.signatures import Closings
 from forumspider.pages import fields
 from forumspider.pages.document import Document
+from forumspider.pages.posts import OPENING_ID
 from forumspider.pages.profile import PostRule, Profile
 from forumspider.pages.profile_reader import ProfileReader
 from forumspider.pages.records import Page, ThreadRow
@@ -70,7 +71,10 @@ class AdaptiveReader:
 
     def read_thread(self, document: Document, row: ThreadRow | None = None) -> Page:
         page = self._reader.read_thread(document, row)
-        if not page.posts and row is not None and self.reconsider(document, row):
+        # No thread is cut into pages after its opening post.
+        is_opening = [post.native_id for post in page.posts] == [OPENING_ID]
+        is_bare = not page.posts or (is_opening and (page.next or page.first))
+        if is_bare and row is not None and self.reconsider(document, row):
             page = self._reader.read_thread(document, row)
         # Where the survey met bare signatures, each member who turns up may bring another.
         if self.profile.signatures and (found := self._closings.signatures(page.posts)):

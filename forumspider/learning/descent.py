@@ -161,6 +161,8 @@ def clues_of(found: LinkList, entry: Entry) -> Clues:
     if len(rows) > 3:
         labels = set.intersection(*({node.own for node in row} for row in rows))
         names -= {text for text in labels if not links.get(text)}
+    # A word such as "by" may share the name's element.
+    names |= {name.partition(" ")[2] for name in names if name.partition(" ")[0].islower()} - {""}
     stated = {number for node in others if not node.dated for number in numbers(node.own) if number}
     return Clues(names, entry.title, found.prints, counts=stated)
 

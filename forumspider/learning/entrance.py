@@ -89,6 +89,8 @@ def _is_plainly_thread(view: View) -> bool:
     """A chat box reads as posts too, but stands beside lists that lead to pages of another kind."""
     if not view.is_thread or view.posts.score <= _PLAINLY_POSTS:
         return False
+    if navigation.is_front_page(view.document.url):
+        return False
     lists = [found for found in view.lists if found.score > _PLAINLY_LIST and not found.is_aside]
     return not any(not found.fits_page and view.stands_apart(found) for found in lists[:2])
 

@@ -40,6 +40,6 @@ class Explorer:
                 self._views[url] = self._views.get(self.url(view)) or view
                 self._views.setdefault(self.url(view), view)
         known = self._views.get(url)
-        if known is not None and clues and not known.clues.title and known is not self.start:
+        if known is not None and clues and not known.clues.names and known is not self.start:
             known.heed(clues)
         return known

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import groupby, pairwise, takewhile
+from itertools import groupby, islice, pairwise, product, takewhile
 
 from forumspider.learning import hints
 from forumspider.learning.outline import INLINE, Node, Outline
@@ -100,12 +100,13 @@ def _are_apart(run: list[tuple[Node, str]], later: list[tuple[Node, str]]) -> bo
 def _split(group: list[tuple[Node, str]]) -> list[list[tuple[Node, str]]]:
     """Part links that share a path but not a frame, such as a row's first and last column."""
     kinds: defaultdict[object, list[tuple[Node, str]]] = defaultdict(list)
-    for level in (1, 2, 3):
+    # A grid gives all its columns one class, and only their places tell them apart.
+    for trait, level in product((_first_mark, _place), (1, 2, 3)):
         kinds.clear()
         for anchor, url in group:
-            frame = [anchor, *anchor.ancestors()][: level + 1][-1]
-            kinds[frame.marks[:1]].append((anchor, url))
-        if len(kinds) > 1 and _interleave(list(kinds.values())):
+            kinds[trait([anchor, *islice(anchor.ancestors(), level)][-1])].append((anchor, url))
+        is_few = trait is _first_mark or len(kinds) <= min(3, len(group) // 3)
+        if len(kinds) > 1 and is_few and _interleave(list(kinds.values())):
             return list(kinds.values())
     # Members' names may be marked up just as titles are.
     kinds.clear()
@@ -113,6 +114,14 @@ def _split(group: list[tuple[Node, str]]) -> list[list[tuple[Node, str]]]:
         kinds[bool(hints.MEMBER_URL.search(hints.route_of(url)))].append((anchor, url))
     parts = list(kinds.values())
     return parts if len(parts) > 1 and (min(map(len, parts)) > 2 or _interleave(parts)) else [group]
+
+
+def _first_mark(node: Node) -> object:
+    return node.marks[:1]
+
+
+def _place(node: Node) -> object:
+    return node.parent.children.index(node) if node.parent else 0
 
 
 def _interleave(groups: list[list[tuple[Node, str]]]) -> bool:

@@ -279,13 +279,14 @@ def _as_list(outline: Outline, entries: list[Entry]) -> LinkList | None:
 
 def _precedence(found: LinkList, lists: list[LinkList]) -> float:
     """A row's title comes before its other links; an index names the last thread after it."""
-    first = found.entries[0]
+    # The first rows may be those of sub-boards, in a table of the same build.
+    middle = found.entries[len(found.entries) // 2].anchor
     follows = any(
         other is not found
         and other.appeal > 0.3
-        and len(other.entries) >= 0.9 * len(found.entries)
+        and len(other.entries) >= 0.8 * len(found.entries)
         and any(
-            entry.anchor.order < first.anchor.order and part.holds(first.anchor)
+            entry.anchor.order < middle.order and part.holds(middle)
             for entry, record in zip(other.entries, other.records, strict=True)
             for part in record
         )

@@ -24,13 +24,23 @@ def regions(outline: Outline, wanted: Callable[[Node], bool]) -> list[list[Recor
             namesakes[parent.tag, parent.marks[0]].append(parent)
         children = [child for child in parent.children if wanted(child)]
         for run in _similar(children) if len(children) > 1 else ():
-            found.append([(node,) for node in run])
-            found.extend(generalised(parent.children, run))
+            pairs = list(generalised(parent.children, run[::2])) if _alternates(run) else []
+            found += pairs or [[(node,) for node in run], *generalised(parent.children, run)]
     # Replies that nest in each other repeat without being siblings.
     for nodes in namesakes.values():
         if len({node.depth for node in nodes}) > 1:
             found.extend([(node,) for node in run] for run in _similar(_without_frames(nodes)))
     return found
+
+
+def _alternates(run: list[Node]) -> bool:
+    """A post's heading and its words may each have a row, and both rows one class."""
+    steps = list(zip(run, run[1:], run[2:], strict=False))[:6]
+    if len(steps) < 2 or not all(a.likeness(c) > a.likeness(b) + 0.1 for a, b, c in steps):
+        return False
+    # Stripes alternate too, but only headings are all of one length, and shorter than the rest.
+    heads, rest = ([node.size for node in run[start::2]] for start in (0, 1))
+    return max(heads) < 1.6 * min(heads) and 1.5 * max(heads) < max(rest)
 
 
 def _without_frames(nodes: list[Node]) -> list[Node]:

@@ -53,7 +53,7 @@ def choose_author(
 ) -> Author | None:
     """A name is short, links to one page for each member, and is echoed by the avatar."""
     candidates = [
-        Author(slot, names, 0, is_loose=_has_initials(slot))
+        Author(slot, names, 0, is_loose=_has_trimmings(slot))
         for slot in table.slots
         if slot.tag not in ("sup", "h1")
         and not (body and body.holds(slot))
@@ -113,12 +113,23 @@ def _bears_text(slot: Slot) -> bool:
 
 
 def _names(slot: Slot) -> dict[int, str]:
-    texts = {n: node.own for n, node in slot.nodes.items()} if _has_initials(slot) else slot.texts
+    texts = {n: node.own for n, node in slot.nodes.items()} if _has_trimmings(slot) else slot.texts
     return {
         number: text
         for number, text in texts.items()
         if not slot.nodes[number].dates and not _NO_NAME.search(text)
     }
+
+
+def _has_trimmings(slot: Slot) -> bool:
+    return _has_initials(slot) or _has_badges(slot)
+
+
+def _has_badges(slot: Slot) -> bool:
+    """A few members have a word such as "Mod" within their name's element."""
+    nodes = slot.nodes.values()
+    badged = [node for node in nodes if any(c.marks and c.size for c in node.children)]
+    return 0 < len(badged) < len(nodes) and all(any(map(str.isalpha, n.own)) for n in nodes)
 
 
 def _has_initials(slot: Slot) -> bool:
@@ -160,8 +171,10 @@ def _author_score(
     def share(matches: Iterator[object]) -> float:
         return sum(map(bool, matches)) / total
 
-    # A name that the avatar bears is a member's, though its link leads to a list of their threads.
-    plain = {n: link for n, link in links.items() if echoes[n][names[n]] < 2}
+    # Names that the avatars or the row bear are members', whatever their links look like.
+    pages = {id(slot.nodes[number].raw.parser) for number in names}
+    are_listed = distinct > len(pages) and not clues.names.isdisjoint(names.values())
+    plain = {n: link for n, link in links.items() if echoes[n][names[n]] < 2 and not are_listed}
     pairs = {(names[number], link) for number, link in links.items()}
     one_to_one = len(pairs) == len({name for name, _ in pairs}) == len({url for _, url in pairs})
     score = (

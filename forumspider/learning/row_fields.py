@@ -127,14 +127,17 @@ class RowFields:
     def is_threaded(self) -> bool:
         """Rows nest lists of links to further pages of the same kind: one page for each reply."""
         outline, search = self.list.outline, compiled(self.list.pattern).search
+        replies: list[tuple[str, ...]] = []
         for entry in self.list.entries:
-            own = search(target_of(entry.url))
+            own, nested = search(target_of(entry.url)), set()
             for node in outline.below(entry.row):
                 url = node.size > 3 and outline.document.link(node.href)
                 other = search(target_of(url)) if url else None
                 if own and other and _is_peer(own, other) and _nests(entry.row, node):
-                    return True
-        return False
+                    nested.add(other.groups())
+            replies += nested
+        # A reply is in one row, where a member or a tag is in many.
+        return len(set(replies)) > 0.8 * len(replies)
 
     def distinct_names(self) -> int:
         """How many different people the rows name."""

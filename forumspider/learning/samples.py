@@ -16,7 +16,7 @@ from forumspider.pages.profile import Profile
 from forumspider.pages.profile_reader import ProfileReader
 
 _DAY = 86400
-_ENOUGH_POSTS, _MAX_THREADS, _MAX_PAGES = 60, 7, 4
+_ENOUGH_POSTS, _ENOUGH_THREADS, _MAX_THREADS, _MAX_PAGES = 60, 7, 14, 4
 
 
 @dataclass
@@ -32,8 +32,11 @@ class Sample:
 
 
 async def sample_threads(explorer: Explorer, found: LinkList) -> list[Sample]:
-    samples = []
-    for number in _choose(found, explorer):
+    samples: list[Sample] = []
+    for turn, number in enumerate(_choose(found, explorer)):
+        # The rows may not have told which threads are long, and short ones teach little.
+        if turn >= _ENOUGH_THREADS and any(_shows_replies(sample.pages[0]) for sample in samples):
+            break
         entry = found.entries[number]
         if view := await explorer.view(entry.url, clues_of(found, entry)):
             samples.append(Sample(number, entry, [view]))
@@ -49,7 +52,11 @@ def _choose(found: LinkList, explorer: Explorer) -> list[int]:
     moderate = sorted((size for size in by_size if size <= _ENOUGH_POSTS), reverse=True)
     varied = [by_size[size] for size in [*moderate[:4], *moderate[-1:]]]
     chosen = dict.fromkeys([*seen[:2], *varied, *range(len(found.entries))])
-    return list(chosen)[: _MAX_THREADS - bool(varied)]
+    return list(chosen)[:_MAX_THREADS]
+
+
+def _shows_replies(view: View) -> bool:
+    return any(table.total > 2 for table in view.posts.tables)
 
 
 async def read_through(explorer: Explorer, profile: Profile, sample: Sample, stated: int) -> None:

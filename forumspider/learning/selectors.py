@@ -125,13 +125,15 @@ def _is_only_permalink(slot: Slot) -> bool:
 
 def _turn(slot: Slot) -> str:
     """The slot's place among its siblings, from whichever end it is constant."""
-    places: Counter[str] = Counter()
+    places: Counter[tuple[int, str]] = Counter()
     for node in slot.nodes.values():
         siblings = [n for n in node.parent.children if n.tag == node.tag] if node.parent else [node]
         index = siblings.index(node)
-        places[f":nth-of-type({index + 1})"] += 1
-        places[f":nth-last-of-type({len(siblings) - index})"] += 1
-    return places.most_common(1)[0][0]
+        places[index + 1, "nth-of-type"] += 1
+        places[len(siblings) - index, "nth-last-of-type"] += 1
+    # Where both are, a link that other lists leave out is less likely to stand before the last.
+    turn, name = max(places, key=lambda one: (places[one], slot.tag == "a" and one[0] == 1))
+    return f":{name}({turn})"
 
 
 def record_selector(
@@ -192,6 +194,9 @@ def _record_candidates(root: Slot) -> Iterator[str]:
     yield from (own[0] + part for part in parts)
     yield own[-1]
     yield from (context + own[0] + part for context in contexts[:3] for part in parts)
+    if (span := root.table.span) > 1:
+        # A record's parts may differ in nothing that a selector can name.
+        yield from (f"{own[0]}:nth-of-type({span}n+{turn + 1})" for turn in range(span))
 
 
 def _contexts(nodes: list[Node]) -> Iterator[str]:

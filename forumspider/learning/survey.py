@@ -10,6 +10,7 @@ from forumspider.learning.entrance import find_forum, no_forum
 from forumspider.learning.explorer import Explorer
 from forumspider.learning.link_kinds import kind_of_link
 from forumspider.learning.lists import LinkList
+from forumspider.learning.lookalikes import without_lookalikes
 from forumspider.learning.numbering import with_numbering
 from forumspider.learning.post_author import Clues
 from forumspider.learning.root import root_of
@@ -26,7 +27,6 @@ from forumspider.learning.thread_pages import (
     with_later_pages,
     with_page_furniture,
     with_posts,
-    without_lookalikes,
 )
 from forumspider.learning.threaded import learn_folded, learn_threaded
 from forumspider.learning.time_format import time_format
@@ -63,7 +63,7 @@ class _Survey:
         await self._learn_threads(listing, found)
         if not self.samples or are_hollow(self.profile, self.samples):
             raise no_forum(self.explorer)
-        self._set_side_boxes_apart(found)
+        self._set_side_boxes_apart(listing, found)
         self._learn_lists()
         if index is None and (whole := await self._whole_list(top)):
             return await _Survey(self.explorer).run(whole)
@@ -79,14 +79,16 @@ class _Survey:
         self.profile = await with_numbering(self.explorer, self.profile, listing, starts[-1])
         return self._finished(starts, listing)
 
-    def _set_side_boxes_apart(self, main: LinkList) -> None:
-        """Lists of threads that a thread's own page shows too."""
+    def _set_side_boxes_apart(self, listing: View, main: LinkList) -> None:
+        """Lists of threads that a thread's page shows too, or both the index and a board."""
         self._on_threads = prints_of(self.samples[0].pages[0].outline)
         kinds = set()
         for view, _ in [*self.descent.threads, *self.descent.boards]:
             for found in view.lists:
                 if found is not main and found.fits(self.profile.thread_id):
                     found.compare_with(self._on_threads)
+                    if view is not listing and any(view is v for v, _ in self.descent.boards):
+                        found.compare_with(main.prints)
                     kinds.update([kind_of_link(found.entries[0].anchor.raw)] * found.is_aside)
         self.profile = replace(self.profile, not_rows=tuple(sorted(kinds)))
 

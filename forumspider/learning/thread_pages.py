@@ -6,21 +6,20 @@ from msgspec.structs import replace
 
 from forumspider.learning import navigation
 from forumspider.learning.headings import title_selector
-from forumspider.learning.hints import TAG
 from forumspider.learning.links import site_links
+from forumspider.learning.lookalikes import members_pass_for_boards
 from forumspider.learning.samples import Sample
 from forumspider.learning.selectors import page_selectors
 from forumspider.learning.signatures import Closings, dividing_line
 from forumspider.learning.thread_rules import located_records, post_rules, with_more_pages
-from forumspider.learning.url_patterns import is_vague, outside
+from forumspider.learning.url_patterns import is_vague
 from forumspider.learning.view import View
 from forumspider.pages.identity import Identity
 from forumspider.pages.posts import locate
 from forumspider.pages.profile import Profile
 from forumspider.pages.profile_reader import ProfileReader
-from forumspider.urls import target_of
 
-_ENOUGH_POSTS, _MAX_FOLDERS = 45, 4
+_ENOUGH_POSTS = 45
 
 
 def with_posts(profile: Profile, views: Sequence[View]) -> Profile:
@@ -36,35 +35,6 @@ def with_later_pages(profile: Profile, samples: Sequence[Sample]) -> Profile:
     return replace(profile, posts=tuple(with_more_pages(list(profile.posts), outlines)))
 
 
-def without_lookalikes(profile: Profile, samples: Sequence[Sample], boards: list[str]) -> Profile:
-    """Where a board goes by its name alone, so may the pages of members and of tags."""
-    reader, known = ProfileReader(profile), [target_of(board) for board in boards]
-    folders: set[str] = set()
-    for view in (sample.pages[0] for sample in samples):
-        authors = _authors(reader, view)
-        for anchor, url in site_links(view.outline, view.sessions):
-            path = target_of(url).partition("?")[0].rstrip("/")
-            above = (path[: end + 1] for end, mark in enumerate(path) if mark == "/")
-            folder = next((f for f in above if not any(b.startswith(f) for b in known)), "/")
-            if reader.identity.board_key(url) and (anchor.text in authors or TAG.search(folder)):
-                folders.add(folder)
-    patterns = profile.board_id
-    for folder in sorted(folders - {"/"})[:_MAX_FOLDERS]:
-        patterns = tuple(outside(pattern, folder) for pattern in patterns)
-    return replace(profile, board_id=patterns)
-
-
-def _authors(reader: ProfileReader, view: View) -> set[str | None]:
-    return {post.author for post in reader.read_thread(view.document).posts}
-
-
-def _members_pass_for_boards(profile: Profile, view: View) -> bool:
-    """A member's list of threads may have an address of the very same shape."""
-    reader = ProfileReader(profile)
-    authors, links = _authors(reader, view), site_links(view.outline, view.sessions)
-    return any(anchor.text in authors and reader.identity.board_key(url) for anchor, url in links)
-
-
 def with_page_furniture(
     profile: Profile, samples: Sequence[Sample], listing: View, front: View
 ) -> Profile:
@@ -72,7 +42,7 @@ def with_page_furniture(
     identity = Identity(profile)
     board = identity.board_key(listing.document.url)
     firsts = [sample.pages[0] for sample in samples]
-    is_mixed = _members_pass_for_boards(profile, firsts[0])
+    is_mixed = members_pass_for_boards(profile, firsts[0])
     named = [None if is_mixed else _named_board(identity, listing, sample) for sample in samples]
     trails = [(view, own or board) for view, own in zip(firsts, named, strict=True)]
     replies = [rule for rule in profile.posts if not rule.opening]

@@ -146,7 +146,7 @@ def post_rules(pages: Sequence[tuple[Outline, Clues, PageOfPosts]]) -> list[Post
     for index, rule in enumerate(rules):
         refined = [*rules[:index], trial.refined(rule, rules, marks), *rules[index + 1 :]]
         # Leaving a signature out may make two short posts read alike, so a small loss is none.
-        if trial.worth(refined) >= 0.95 * trial.worth(rules):
+        if merit(refined) >= 0.95 * merit(rules):
             rules = refined
         else:
             rules[index] = _with_trimmings(rule, refined[index])

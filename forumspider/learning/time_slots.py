@@ -54,10 +54,10 @@ def is_brief(slot: Slot) -> bool:
 
 def _sharpens(wider: dict[int, Moment], narrow: dict[int, Moment]) -> bool:
     pairs = [(wider[number], old) for number, old in narrow.items() if number in wider]
-    return any(
-        new.precision < old.precision and new.text != old.text and old.text in new.text
-        for new, old in pairs
-    )
+    # The frame may hold another time, which now and then is of the same day.
+    same = [(new, old) for new, old in pairs if old.text in new.text]
+    is_sharper = any(new.precision < old.precision and new.text != old.text for new, old in same)
+    return is_sharper and len(same) > 0.8 * len(pairs)
 
 
 def rising(times: list[float]) -> float:

@@ -304,4 +304,5 @@ def _is_edit_note(line: str, author: str | None) -> bool:
     before, name, after = line.partition(f" {author}")
     is_stamped = name and 1 < len(before.split()) < 12 and _STAMP.fullmatch(after)
     is_said = (name or _CLOCK.search(line)) and _EDITED.search(line)
-    return bool(is_stamped or is_said)
+    stamp, _, phrase = before.rpartition(": ")
+    return bool(is_stamped or is_said or (name and _CLOCK.search(stamp) and _EDITED.search(phrase)))

@@ -27,7 +27,7 @@ NEXT = re.compile(
 )
 _LAST = re.compile(r"last|letzte|derni|últim|ultim|послед|尾|末|double|>>|>\||»\|", re.IGNORECASE)
 _MORE = re.compile(r"\W*(?:more|mehr|plus|más|mais|altri|meer|ещ[её]|更多|もっと見る)\W*", re.I)
-_BACK = re.compile(r"prev(?!.?next)|first|^[‹«<←]+$|(?:angle|chevron|arrow)[-_]left", re.I)
+_BACK = re.compile(r"prev(?!.?next)|first|^[‹«<←]|(?:angle|chevron|arrow)[-_]left", re.I)
 _RANGE = re.compile(r"\[?(\d{1,6})( ?[-–] ?\d{1,6})?\]?")
 _FIRST_RANGE = re.compile(r"(?<![\d-])1 ?[-–] ?\d*[05](?![\d-])")
 _A_PAGE = re.compile(r"page|seite|p[aá]gina|страниц|[页頁]|ページ|페이지", re.IGNORECASE)
@@ -105,7 +105,16 @@ def first_page(
 ) -> str | None:
     """Where "1" leads, if the pager shows that this is a later page."""
     links = _links(here, anchors, address)
-    return next((link.url for link in links if _later_page(link, links)), None)
+    firsts = [link for link in links if link.shown == 1]
+    is_later = any(_later_page(link, links) for link in firsts) or (firsts and _is_last(links))
+    return firsts[0].url if is_later else None
+
+
+def _is_last(links: list[_Link]) -> bool:
+    """A thread may open at its end. The pager then leads back to a number, and not on."""
+    numbered = {link.url for link in links if link.shown}
+    leads_back = any(link.url in numbered and _says_back(link.node) for link in links)
+    return len(numbered) > 1 and leads_back and not any(_says_next(link.node) for link in links)
 
 
 def _later_page(first: _Link, links: list[_Link]) -> int | None:

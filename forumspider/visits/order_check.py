@@ -27,7 +27,7 @@ class OrderChecks:
         """A list with times is kept too, while they may yet prove to be those of starts."""
         main = walk.main
         in_doubt = not main.dated or self._ledger.site.start_votes >= 0
-        if main.pages > 1 and in_doubt and not walk.settled.checked:
+        if (main.pages > 1 or not main.dated) and in_doubt and not walk.settled.checked:
             self._tops.append((owner, main.top, main.dated))
 
     async def run(self) -> None:

@@ -228,14 +228,16 @@ class Reading:
         if not fresh:
             return
         self._kept = await self.keeper.keep(fresh, page.url, self.read_at)
-        self._note_last(fresh[-1], in_tree=route is None)
+        for post in fresh:
+            self._note_last(post, in_tree=route is None)
         self.late += _written_after(fresh, self.row.listing)
         self._context.frontier.learn(self._thread, fresh)
 
     def _note_last(self, post: Post, in_tree: bool) -> None:
-        """A tree's posts are not in the order of their times, and its row names their starter."""
-        if not in_tree or not is_later(self.last_at, post.time):
-            self.last_at = post.time
+        """Posts may be sorted by votes, or stand in a tree, whose row names their starter."""
+        if is_later(self.last_at, post.time):
+            return
+        self.last_at = post.time
         self._is_last_author = (
             in_tree or len({self.row.listing.last_author, post.author} - {None}) < 2
         )

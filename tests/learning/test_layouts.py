@@ -1,9 +1,11 @@
 """Lists and bylines that are built in less usual ways."""
 
 import pytest
+from msgspec.structs import replace
 
 from forumspider.failures import CrawlError
-from tests.learning.sketch import BOARDS, PARTS, SITE, Sketch
+from forumspider.learning.adaptive import AdaptiveReader
+from tests.learning.sketch import BOARDS, NAMES, PARTS, SITE, Sketch
 
 ROW = '<li><a href="{thread_href}">{title}</a> <b>{replies}</b> <i>{time}</i></li>'
 
@@ -88,3 +90,70 @@ def test_frames_whose_words_a_script_would_fill_in_are_no_posts():
         )
     with pytest.raises(CrawlError, match="No forum"):
         sketch.learn()
+
+
+def test_members_pages_that_are_numbered_as_threads_are_no_threads():
+    reader = Sketch(
+        thread_href="/talk/{board_slug}/{number}-{slug}", member_href="/talk/folk/7-{name}"
+    ).check()
+    assert reader.thread_key(f"{SITE}/talk/folk/7-ann") is None
+
+
+def test_a_last_posts_day_is_not_sharpened_by_the_first_posts_hour():
+    row = (
+        '<div class="row"><div><a href="{thread_href}">{title}</a> <i>{posts[0][time]}</i></div>'
+        '<div class="b">{replies}</div><p><small>{member} {time:.10}</small></p></div>'
+    )
+    sketch = Sketch(thread_row=row)
+    for thread in sketch.threads[1::2]:
+        target, start = thread["board_href"], thread["posts"][0]["time"]
+        sketch.pages[target] = sketch.pages[target].replace(start, f"2023{start[4:]}")
+    rows = sketch.learn().read_list(sketch.get(target)).threads
+    assert {row.listing.last_at.at.year for row in rows} == {2024}
+
+
+def test_a_badge_within_a_name_is_no_part_of_it():
+    sketch = Sketch(post=PARTS["post"].replace("{member}", "<b>{name}</b>"))
+    for target, page in sketch.pages.items():
+        sketch.pages[target] = page.replace("<b>Ann</b>", '<b>Ann <i class="k">Mod</i></b>')
+    sketch.check()
+
+
+def test_replies_are_learned_again_where_only_the_opening_post_of_a_paged_thread_reads():
+    sketch = Sketch(thread_href="/talk/read/{number}")
+    learned, thread = sketch.check(), sketch.threads[1]
+    row = learned.read_list(sketch.get(thread["board_href"])).threads[1]
+    opening = replace(learned.profile.posts[0], id=None, opening=True)
+    reader = AdaptiveReader(replace(learned.profile, posts=(opening,)))
+    target = thread["thread_href"]
+    sketch.pages[target] += f'<p>1 <a href="{target}?page=2">2</a></p>'
+    assert len(reader.read_thread(sketch.get(target), row).posts) == len(thread["posts"])
+
+
+def test_posts_of_two_rows_that_share_a_class():
+    post = (
+        '<tr class="m"><td class="a">{member}</td><td class="b">{time}</td></tr>'
+        '<tr class="m"><td class="a"><i>Since 2019-03-04</i><img></td>'
+        '<td class="b"><div class="c"><p>{text}</p></div></td></tr>'
+    )
+    Sketch(post=post, thread=PARTS["thread"].replace("div>", "table>")).check()
+
+
+def test_columns_of_a_grid_that_share_a_class():
+    row = (
+        '<div class="row"><div class="col"><a href="{thread_href}">{title}</a></div>'
+        '<div class="n">{replies}</div><div class="col"><a href="{thread_href}#p{id}">{time}</a>'
+        " <b>{name}</b></div></div>"
+    )
+    Sketch(thread_row=row).check()
+
+
+def test_members_addresses_that_look_like_boards():
+    row = PARTS["thread_row"].replace("{member}", "<span>kirjutas {name}</span>")
+    post = PARTS["post"].replace('<div class="by">{member}', '<div class="x">{member}')
+    post = post.replace("<span", "<i>Aste {name[1]}</i><span")
+    sketch = Sketch(member_href="/forums/liige/{name}/", thread_row=row, post=post)
+    for number, name in enumerate(NAMES):
+        for target, page in sketch.pages.items():
+            sketch.pages[target] = page.replace(f"/{name.lower()}/", f"/{number}/")
+    sketch.check()

@@ -257,3 +257,17 @@ def test_a_quote_button_is_no_permalink():
     button = '<a href="/do?act=7&p={id}"><img alt="Quote" src="/q.gif"></a><span'
     post = PARTS["post"].replace("<span", button)
     assert Sketch(post=post).check().profile.posts[0].permalink is None
+
+
+def test_a_last_posts_subject_is_no_title_though_a_sub_boards_row_has_one_too():
+    last = '<td><a href="/talk/post/{id}">{title}</a> {member} {time}</td></tr>'
+    sketch = Sketch(
+        board=PARTS["board"].replace(
+            "<div>{rows}</div>",
+            '<table><tr><td>Spares</td><td>3</td><td><a href="/talk/post/1">Old oil for sale</a>'
+            " 2020-01-02 03:04</td></tr></table><table>{rows}</table>",
+        ),
+        thread_row='<tr><td><a href="{thread_href}">{title}</a></td><td>{replies}</td>' + last,
+    )
+    view = View(sketch.get("/talk/engines/"), SessionIds())
+    assert "/post/" not in view.lists[0].entries[0].url

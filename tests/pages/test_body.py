@@ -154,3 +154,8 @@ def test_a_quote_that_is_typed_as_in_a_mail_is_kept_apart():
 def test_an_edit_note_may_stand_above_the_words():
     note = "本帖最后由 Ann 于 2026-10-29 20:34 编辑"
     assert without_edit_note(f"{note}\n\n好的", "Ann") == ("好的", note)
+
+
+def test_an_edit_note_may_begin_with_its_time():
+    note = "[ March 30, 2026, 07:06 PM: Message edited by: Ann ]"
+    assert without_edit_note(f"Tighten it.\n{note}", "Ann") == ("Tighten it.", note)

@@ -149,3 +149,13 @@ def test_a_page_whose_own_url_counts_in_another_spelling_does_not_lead_back(page
 )
 def test_pagers_of_other_builds(here, html, following):
     assert onward(here, html) == [following] * bool(following)
+
+
+@pytest.mark.parametrize(("end", "first"), [("", "/t/4?p=1"), ('<a href="?p=2">Next</a>', None)])
+def test_a_thread_that_opens_at_its_end_names_its_first_page(end, first):
+    html = f'<p><a href="?p=1">← Back</a> <a href="?p=1">1</a> <a href="?p=2">2</a> {end}</p>'
+    document = Document(f"{SITE}/t/4", html)
+    found = first_page(
+        document.url, document.tree.css("a"), lambda a: document.link(a.attrs["href"])
+    )
+    assert found == (first and SITE + first)

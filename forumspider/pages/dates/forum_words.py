@@ -67,6 +67,7 @@ FORUM_WORDS: dict[str, dict[str, str]] = {
     "uk": {"skip": "о|об|р|року", "0 minute ago": "щойно", "1 day ago": "вчора"},
     "bg": {"skip": "в|г|ч"},
     "pl": {
+        "about": "ponad|prawie|około",
         "0 day ago": "dziś|dzisiaj",
         "2 day ago": "przedwczoraj",
         "0 minute ago": "przed chwilą",
@@ -96,6 +97,8 @@ FORUM_WORDS: dict[str, dict[str, str]] = {
     },
     "th": {"skip": "พ.ศ.|ค.ศ."},
     "zh": {
+        "about": "多",
+        "1": "一",
         "hour": "个小时|小時|個小時",
         "minute": "分鐘",
         "week": "週",
@@ -107,8 +110,8 @@ FORUM_WORDS: dict[str, dict[str, str]] = {
         "posted": "发表于|發表於|发布于|回复于",
         "aside": "编辑|編輯|注册时间|註冊時間|最后登录",
     },
-    "ja": {"month": "ヶ月|ヵ月|カ月|ケ月", "0 minute ago": "たった今"},
-    "ko": {"ago": "전", "month": "달", "0 minute ago": "방금|방금 전"},
+    "ja": {"about": "以上|弱|強", "month": "ヶ月|ヵ月|カ月|ケ月", "0 minute ago": "たった今"},
+    "ko": {"about": "이상", "ago": "전", "month": "달", "0 minute ago": "방금|방금 전"},
 }
 
 MARKERS = {

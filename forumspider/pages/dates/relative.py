@@ -14,7 +14,8 @@ def ago_at(tokens: list[Token], at: int) -> Found | None:
     # Romanian "acum" is "now" by itself, and "ago" before a number.
     past = bool(word.past and (not word.unit or (word.count == 0 and _amount(tokens, at + 1))))
     at += past
-    at += bool(past and tokens[at].word.about)
+    if past and tokens[at].word.about:
+        at += 1 + (tokens[at + 1].text == "'")
     amounts: list[Amount] = []
     end = at
     while found := _amount(tokens, at):
@@ -28,6 +29,8 @@ def ago_at(tokens: list[Token], at: int) -> Found | None:
         at = end + (tokens[end].text == "," or bool(tokens[end].word.filler))
     if not amounts:
         return None
+    # "Over a year ago" is "1 年多前".
+    end += bool(tokens[end].word.about and tokens[end + 1].word.past)
     if tokens[end].word.past and not tokens[end].word.unit:
         past, end = True, end + 1
     layout = Layout(ago=tuple(amounts))

@@ -45,3 +45,17 @@ def test_dateparser_itself_is_never_imported():
         "assert 'dateparser' not in sys.modules"
     )
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("code", "text"),
+    [
+        ("zh", "1 年多前"),
+        ("ja", "1年以上前"),
+        ("ko", "1년 이상 전"),
+        ("fr", "il y a plus d'un an"),
+        ("pl", "ponad rok temu"),
+    ],
+)
+def test_over_a_year_ago(code, text):
+    assert DateReader(DateFormat(language=code)).read(text, NOW).at.year == 2025
