@@ -39,7 +39,10 @@ def link_groups(outline: Outline, sessions: SessionIds) -> list[list[tuple[Node,
         block = _block_of(anchor)
         path, _, query = target_of(url).partition("?")
         # Scripts of one name may stand in different folders.
-        script = (path if "." in path[-5:] else path.rpartition("/")[2]) if query else ""
+        last = path.rpartition("/")[2]
+        script = (
+            (path if "." in path[-5:] else "" if last[:1].isdecimal() else last) if query else ""
+        )
         shape = script, tuple(_NAMES.findall(f"?{query}")[:2])
         kind = _path(block, paths), anchor.marks[:1], shape
         turns[block.order, kind] += 1

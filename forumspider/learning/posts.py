@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 from math import sqrt
 
 from forumspider.learning import hints, post_body
@@ -13,7 +13,7 @@ from forumspider.learning.outline import INLINE, Node, Outline
 from forumspider.learning.post_author import Author, Clues, choose_author
 from forumspider.learning.post_identity import PostId, choose_id, choose_permalink
 from forumspider.learning.quotes import quote_selector
-from forumspider.learning.selectors import field_selector, record_selector, removal_selector
+from forumspider.learning.selectors import field_selector, record_selector, removal_selector, steps
 from forumspider.learning.slots import Slot, Table
 from forumspider.learning.time_slots import choose_time
 from forumspider.learning.trimmings import (
@@ -128,7 +128,7 @@ class PostTable:
         return selector
 
     def _body_selector(self, record: str) -> str:
-        selector = field_selector(self.body, record)
+        selector = _or_unwrapped(field_selector(self.body, record), self.body, record)
         rest = self._without(selector)
         other = post_body.choose_body(rest, None, None) if rest else None
         # An opening post may share its replies' frame, but not the name of their body.
@@ -162,6 +162,15 @@ class PostTable:
             if (found := first(parts, selector)) is not None and found != first(parts, both):
                 return selector
         return both
+
+
+def _or_unwrapped(selector: str, body: Slot, record: str) -> str:
+    """Bare wrappers within a named body may be left out of a trusted member's posts."""
+    frames = list(takewhile(lambda slot: slot is not body.widest().parent, body.lineage()))
+    if body.marks or len(frames) < 3 or not frames[-1].marks:
+        return selector
+    wrapper = steps(frames[-2].tag, frames[-2].marks)[0]
+    return f"{selector}, {field_selector(frames[-1], record)}:not(:has(> {wrapper}))"
 
 
 def _rule_selector(rule: Slot, record: str) -> str:

@@ -33,14 +33,10 @@ class PageOfPosts:
         return sum(table.score for table in self.tables)
 
 
-def _is_convincing(posts: PostTable) -> bool:
-    return bool(posts.author and posts.time) and posts.score >= _CONVINCING
-
-
 def posts_on(outline: Outline, clues: Clues) -> PageOfPosts:
     tables = repeated_posts(outline, clues)
     best = tables[0] if tables else None
-    if best is not None and _is_convincing(best):
+    if best is not None and best.author and best.time and best.score >= _CONVINCING:
         return _with_opening(outline, clues, best)
     lone = lone_post(outline, clues)
     if lone is not None and (best is None or _is_better(lone, best)):
@@ -128,10 +124,7 @@ def post_rules(pages: Sequence[tuple[Outline, Clues, PageOfPosts]]) -> list[Post
     trial = _Trial([outline for outline, _, _ in pages], {n for _, c, _ in pages for n in c.names})
     proposals = list(dict.fromkeys(rule for _, _, posts in pages for rule in posts.rules))
     openings = [rule for rule in proposals if rule.opening]
-    # A short thread may propose a loose rule, which would win by finding more than there is.
-    sure = [own.rules[0] for _, _, own in pages if own.tables and _is_convincing(own.tables[0])]
-    sure = [rule for rule in dict.fromkeys(sure) if not rule.opening]
-    replies = [[rule] for rule in sure or proposals if not rule.opening] or [[]]
+    replies = [[rule] for rule in proposals if not rule.opening] or [[]]
 
     def merit(rules: list[PostRule]) -> float:
         """A rule that takes each post twice is worth more, but disagrees with the rows."""
@@ -139,7 +132,12 @@ def post_rules(pages: Sequence[tuple[Outline, Clues, PageOfPosts]]) -> list[Post
         counted = sum(not counts.isdisjoint((length, length - 1)) for length, counts in lengths)
         return trial.worth(rules) * (0.5 + counted / len(pages))
 
-    rules = max((trial.with_opening(start, openings) for start in replies), key=merit)
+    # A short thread may propose a loose rule, which must then be better by far.
+    sure = {own.rules[0] for _, _, own in pages if own.score >= _CONVINCING}
+    rules = max(
+        (trial.with_opening(start, openings) for start in replies),
+        key=lambda rules: merit(rules) * (0.7 if sure.isdisjoint(rules[:1]) else 1),
+    )
     tables = [table for _, _, posts in pages for table in posts.tables if table.time]
     fullest = max(tables, key=lambda table: len(table.table.records), default=None)
     marks = fullest.time.marks if fullest and fullest.time and fullest.table.records[1:] else ()

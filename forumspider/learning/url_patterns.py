@@ -16,6 +16,7 @@ _SCRIPT = re.compile(r"[\w-]+\.(?:php\d?|aspx?|jspa?|cgi|pl|cfm|do)")
 _PAGED = re.compile(r"/(?:[Pp]aged?[/-]?|p)\d+/?$")
 _NAME, _BELOW = "([^/?]+)", re.compile(r"/(?![Pp]aged?\b|p?\d)[^/?]")
 _PATH_PARTS, _FITS_THE_BOARD = 4, 15
+_EPOCH = re.compile(r"[12]\d{9}(?:\d{3})?")
 _PAGING = re.compile(r"page|start|offset|^p$", re.IGNORECASE)
 
 
@@ -154,7 +155,8 @@ def _after_script(prefix: str, query: str, here: str, nested: bool) -> Iterator[
         start = start if prefix or not guards else f"^{start}"
         demerit = 20 * ((name, value) in own) + 10 * bool(_PAGING.search(name)) + turn
         if value[:1].isdecimal():
-            demerit += 30 * (value == "0")
+            # A time in the query may only tell a cache of the last reply.
+            demerit += 30 * (value == "0") + 45 * bool(_EPOCH.fullmatch(value))
             yield demerit, rf"{start}{re.escape(name)}=(\d+)"
             if guards and prefix:
                 # In a list of all boards' threads, the words may be the boards' names.

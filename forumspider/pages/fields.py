@@ -15,6 +15,7 @@ MAX_RECORDS = 20_000
 Record = Sequence[LexborNode]
 """The sibling elements that make one row or post; most often just one."""
 
+_NO_PART = ("script", "style", "br", "input")
 _NO_DIGIT = re.compile(r"\D")
 _UNSHOWN = "svg, .sr-only, .visually-hidden, .screen-reader-text, .accesshide"
 _NUMBER = re.compile(
@@ -85,9 +86,10 @@ def link_title(anchor: LexborNode) -> str:
 
 
 def is_marked_title(shown: str, title: str) -> bool:
-    """It is the title after a symbol, such as a list puts before a pinned thread's."""
+    """It is the title as a list shows it: after a pinned thread's symbol, or in other capitals."""
     mark = shown.removesuffix(f" {title}")
-    return mark != shown and not any(map(str.isalnum, mark))
+    is_marked = mark != shown and not any(map(str.isalnum, mark))
+    return is_marked or (shown != title and shown.casefold() == title.casefold())
 
 
 def spaced_text(node: LexborNode) -> str:
@@ -181,7 +183,7 @@ def records(document: Document, selector: str, span: int) -> list[Record]:
     for start in starts:
         record, sibling = [start], start.next
         while len(record) < span and sibling is not None and sibling.mem_id not in boundaries:
-            if sibling.is_element_node:
+            if sibling.is_element_node and sibling.tag not in _NO_PART:
                 record.append(sibling)
             sibling = sibling.next
         found.append(record)

@@ -22,6 +22,7 @@ _CHROME = re.compile(
     re.IGNORECASE,
 )
 _CODE = re.compile(r"code(?!s)|geshi|highlight", re.IGNORECASE)
+_LISTING = "pre, code, .code, [class$=code]:not([class$=bbcode]), [id=code i]"
 _HIDDEN = re.compile(r"display: ?none|font-size: ?0(?:px)?\s*(?:;|$)")
 _SPOILER = re.compile(r"spoil", re.IGNORECASE)
 _SAID = re.compile(
@@ -139,7 +140,7 @@ def code_in(box: LexborNode) -> LexborNode | None:
     """The code of a box that is built as a quote's is, but holds only that and a label."""
     if (box.id or "").startswith("code"):
         return box
-    found = box.css("pre, code, .code, [id=code i]") if box.tag != "blockquote" else ()
+    found = box.css(_LISTING) if box.tag != "blockquote" else ()
     code = next((one for one in found if not (one.parent and is_gutter(one.parent))), None)
     if code is None or code.parent is None or box.css_first("blockquote") is not None:
         return None

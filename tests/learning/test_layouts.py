@@ -157,3 +157,31 @@ def test_members_addresses_that_look_like_boards():
         for target, page in sketch.pages.items():
             sketch.pages[target] = page.replace(f"/{name.lower()}/", f"/{number}/")
     sketch.check()
+
+
+def test_scripts_between_a_posts_parts():
+    post = '<h4 class="by">{member} {time}</h4><script></script><div class="said">{text}</div>'
+    Sketch(post=post).check()
+
+
+def test_links_whose_query_has_the_time_of_the_last_reply():
+    sketch = Sketch(thread_href="/talk/{board_slug}/{number}?at=17000000{number:02}")
+    reader = sketch.check()
+    assert reader.thread_key(f"{SITE}/talk/brakes/12?at=1800000000") == "12"
+
+
+def test_a_post_without_the_wrappers_that_the_others_have():
+    wrapper = '<div class="safe"><table><tr><td>{text}</td></tr></table></div>'
+    sketch = Sketch(post=PARTS["post"].replace("{text}", wrapper))
+    reader, thread = sketch.check(), sketch.threads[-1]
+    target, text = thread["thread_href"], thread["text"]
+    sketch.pages[target] = sketch.pages[target].replace(wrapper.format(text=text), text)
+    assert reader.read_thread(sketch.get(target)).posts[-1].body.text == text
+
+
+def test_a_title_that_its_list_shows_in_other_capitals():
+    sketch = Sketch()
+    for thread in sketch.threads:
+        target, title = thread["board_href"], thread["title"]
+        sketch.pages[target] = sketch.pages[target].replace(title, title.upper())
+    assert sketch.learn().read_thread(sketch.get(thread["thread_href"])).title == title

@@ -159,3 +159,9 @@ def test_an_edit_note_may_stand_above_the_words():
 def test_an_edit_note_may_begin_with_its_time():
     note = "[ March 30, 2026, 07:06 PM: Message edited by: Ann ]"
     assert without_edit_note(f"Tighten it.\n{note}", "Ann") == ("Tighten it.", note)
+
+
+def test_a_box_like_a_quotes_is_code_only_if_its_content_is_named_so():
+    box = '<div class="quote"><b>Ann:</b><div class="{}">x = 1</div></div>'
+    assert body(box.format("htmlcode")).text == "x = 1"
+    assert [quote.text for quote in body(box.format("bbcode")).quotes] == ["x = 1"]

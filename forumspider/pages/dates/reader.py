@@ -76,7 +76,8 @@ class DateReader:
         moment = self.read_attributes(node, now, text)
         if moment is None:
             moment = self.read(text, now) or self._closing_day(text, now)
-            if moment and moment.precision >= DAY and moment.text.endswith(text[-2:]):
+            # "Today at" is a time only with the clock that follows it.
+            if not moment or (moment.precision >= DAY and moment.text.endswith(text[-2:])):
                 moment = self.read(self._with_following_clock(node, text), now) or moment
             is_rough = moment and (moment.relative or moment.precision >= DAY)
             return self._sharpened(moment, node, now) if moment and is_rough else moment

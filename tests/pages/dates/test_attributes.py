@@ -144,3 +144,8 @@ def test_an_attribute_that_tells_of_the_edit_yields_to_the_time_of_the_post():
 def test_a_clock_alone_is_of_the_last_day_that_had_it(clock, day):
     moment = read_node(f"<span>{clock}</span>", zone="UTC")
     assert (moment.at.day, moment.text, moment.relative) == (day, clock, True)
+
+
+def test_a_day_whose_clock_has_the_next_element():
+    moment = read_node("<span>Yesterday at</span> <span>06:25 PM</span>", zone="UTC")
+    assert moment.at == datetime(2026, 11, 9, 18, 25, tzinfo=UTC)
