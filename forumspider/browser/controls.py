@@ -7,7 +7,7 @@ from statistics import fmean
 
 from forumspider.browser.safety import may_press, words_of
 from forumspider.browser.sight import Control, Sight
-from forumspider.pages.paging import NEXT
+from forumspider.pages.directions import NEXT
 
 Group = list[Control]
 

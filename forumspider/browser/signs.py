@@ -3,8 +3,8 @@
 import re
 
 from forumspider.browser.controls import MORE
+from forumspider.pages.directions import NEXT
 from forumspider.pages.document import Document
-from forumspider.pages.paging import NEXT
 
 _SCRIPTS = (
     "script:not([type*=json]), [onclick], [onload], a[href^='javascript:' i],"

@@ -9,7 +9,8 @@ from forumspider.learning.chrome import is_chrome, is_shown
 from forumspider.learning.headings import main_heading
 from forumspider.learning.outline import HEADINGS, INLINE, Node, Outline
 from forumspider.learning.post_author import NAME_LENGTH, Clues, choose_author
-from forumspider.learning.posts import PostTable, is_aside
+from forumspider.learning.post_table import PostTable
+from forumspider.learning.posts import is_aside
 from forumspider.learning.slots import Table
 from forumspider.learning.time_slots import choose_time, moments
 

@@ -1,5 +1,7 @@
 """Learn a site's profile from a few of its pages, starting at any one of them."""
 
+from itertools import islice
+
 from msgspec.structs import replace
 
 from forumspider.learning import navigation
@@ -23,11 +25,7 @@ from forumspider.learning.samples import (
     with_counts,
 )
 from forumspider.learning.single_page import with_list
-from forumspider.learning.thread_pages import (
-    with_later_pages,
-    with_page_furniture,
-    with_posts,
-)
+from forumspider.learning.thread_pages import with_later_pages, with_page_furniture, with_posts
 from forumspider.learning.threaded import learn_folded, learn_threaded
 from forumspider.learning.time_format import time_format
 from forumspider.learning.url_patterns import identity_pattern, sparing
@@ -159,13 +157,10 @@ class _Survey:
         authors = {post.author for page in pages for post in page.posts}
         authors |= {row.listing.last_author for row in reader.read_list(listing.document).threads}
         links = BoardLinks(listing, self.samples, authors)
-        profiles = {url: _sparing(self.profile, url) for _, url in links.likeliest()}
-        names = {
-            url: a.text
-            for a, url in links.likeliest()
-            if not Identity(profiles[url]).thread_key(url)
-        }
-        for url, name in list(names.items())[:6]:
+        names = {url: anchor.text for anchor, url in links.likeliest()}
+        others = (url for url in names if not Identity(_sparing(self.profile, url)).thread_key(url))
+        for url in list(islice(others, 6)):
+            name = names[url]
             clues = Clues(title=name, elsewhere=self._on_threads)
             view = None if navigation.is_front_page(url) else await self.explorer.view(url, clues)
             if view is not None and self._is_board(view, name):
@@ -174,9 +169,8 @@ class _Survey:
                 pattern = identity_pattern([url, *siblings], here, nested=True, proven=url)
                 if pattern and (siblings or view is not listing or len(links.crumbs) > 1):
                     self._menu = navigation.menu_selector(listing, url, pattern)
-                    self.profile = replace(
-                        profiles[url], board_id=(pattern,), board_menu=self._menu
-                    )
+                    profile = _sparing(self.profile, url)
+                    self.profile = replace(profile, board_id=(pattern,), board_menu=self._menu)
                     self._proven_boards.append(url)
                     self.descent.threads += [(view, other) for other in view.lists[:1]]
                     return

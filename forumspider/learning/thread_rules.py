@@ -10,7 +10,8 @@ from forumspider.learning.lone_post import lone_post, namesake
 from forumspider.learning.mining import Record
 from forumspider.learning.outline import Node, Outline
 from forumspider.learning.post_author import NAME_LENGTH, Clues
-from forumspider.learning.posts import PostTable, as_posts, is_aside, repeated_posts
+from forumspider.learning.post_table import PostTable
+from forumspider.learning.posts import as_posts, is_aside, repeated_posts
 from forumspider.learning.time_slots import moments
 from forumspider.pages import fields
 from forumspider.pages.posts import Located, locate

@@ -121,9 +121,8 @@ def _is_link_box(slot: Slot) -> bool:
     if any("//" in link or ATTACHMENT.search(link) for link in links):
         return False
     labels = {node.size - node.linked for node in nodes}
-    return len(labels) == 1 and bool(
-        slot.marks if labels.pop() else slot.support == 1 and links[2:]
-    )
+    is_tags = labels == {0} and slot.support == 1 and len(nodes) > 2
+    return is_tags or (len(labels) == 1 and labels != {0} and bool(slot.marks))
 
 
 def _is_most_of(child: Slot, body: Slot, measure: str) -> bool:

@@ -10,7 +10,7 @@ from forumspider.learning.hints import route_of
 from forumspider.learning.lists import LinkList, find_lists
 from forumspider.learning.outline import Outline
 from forumspider.learning.post_author import Clues
-from forumspider.learning.posts import PostTable
+from forumspider.learning.post_table import PostTable
 from forumspider.learning.thread_rules import PageOfPosts, posts_on
 from forumspider.learning.time_slots import rising
 from forumspider.learning.url_patterns import is_vague

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 
 from selectolax.lexbor import LexborNode
 
+from forumspider.pages.edit_notes import is_small_print
 from forumspider.pages.fields import following, text_of
 
 Attributes = Mapping[str, str | None]
@@ -47,25 +48,13 @@ _FROM = re.compile(
 )
 _WHEN = re.compile(r"\s+(?:on|am|le|el|il|op)\s.*\d.*|[,(]?\s+\(?\d{1,4}[./-]\d.*", re.DOTALL)
 _WHEN_FIRST = re.compile(r"^.*\d.*,\s+")
-_CLOCK = re.compile(r"\d[:h.]\d\d|\d[/-]\d|^\w+ .*\d.* (?:by|von|par|por|da|door) \S+$")
-_DIGIT = re.compile(r"\d")
-_STAMP = re.compile(r"\W(?=.{0,40}(?:\d[./-]\d|\d{4}\b)).{0,45}\d:\d\d.{0,50}")
-_EDITED = re.compile(
-    r"^\W*(?:\w+[ ']){0,4}?(?:last edit|edited\b|updated on"
-    r"|(?:derni[èe]re )?(?:modification|édition) "
-    r"|modifié|édité|zuletzt (?:bearbeitet|geändert|editiert)|bearbeitet|geändert von"
-    r"|aktualisiert am|editado"
-    r"|última edici|modificato|ultima modifica|bewerkt|gewijzigd|edytowan|ostatnio zmien"
-    r"|редактиров|отредактиров|изменено|最終編集|最[后後]编辑|最後編輯|마지막 수정)|最后由.*编辑",
-    re.IGNORECASE,
-)
 _LABEL_LENGTH, _HEADER_LENGTH = 40, 140
 
 
 def is_chrome(node: LexborNode, attributes: Attributes, classes: str) -> bool:
     if classes and _CHROME.search(classes):
         return True
-    if classes and node.tag == "small" and _is_small_print(text_of(node)):
+    if classes and node.tag == "small" and is_small_print(text_of(node)):
         return True
     if "line" in classes and _numbers_a_line(node):
         return True
@@ -85,12 +74,6 @@ def _numbers_a_line(node: LexborNode) -> bool:
 
 def _is_count(node: LexborNode) -> bool:
     return text_of(node).rstrip(".:").isdecimal() and is_in_code_box(node)
-
-
-def _is_small_print(text: str) -> bool:
-    """It tells of an edit. In a member's own type, these words would be the member's."""
-    is_said = _EDITED.search(text) or text.lower().startswith("last updated")
-    return bool(is_said) and len(text) <= _HEADER_LENGTH
 
 
 def _is_revealed(node: LexborNode, classes: str) -> bool:
@@ -280,30 +263,3 @@ def quoted_author(quote: LexborNode, header: str | None) -> str | None:
         return None
     name = _WHEN_FIRST.sub("", _WHEN.sub("", _FROM.sub("", _SAID.sub("", header))))
     return name.strip(' :：@↑"') or None
-
-
-def without_edit_note(text: str, author: str | None = None) -> tuple[str, str | None]:
-    """Parts a post's text from a first or last line in which the software tells of an edit."""
-    words, _, line = text.rpartition("\n")
-    if words and _is_edit_note(line, author):
-        return words.rstrip(), line
-    head, _, below = text.partition("\n")
-    if below and f"{author}" in head and _EDITED.search(head) and _is_edit_note(head, author):
-        return below.lstrip("\n"), head
-    # The editor's reason may follow on a line of its own.
-    words, _, note = words.rpartition("\n")
-    is_signed = words and len(line) <= _HEADER_LENGTH and f" {author}" in note
-    if is_signed and _EDITED.search(note) and _is_edit_note(note, author):
-        return words.rstrip(), f"{note} {line}"
-    return text, None
-
-
-def _is_edit_note(line: str, author: str | None) -> bool:
-    if len(line) > 200 or not _DIGIT.search(line):
-        return False
-    # In any language, such a note has a few words of its own, the editor's name, and the time.
-    before, name, after = line.partition(f" {author}")
-    is_stamped = name and 1 < len(before.split()) < 12 and _STAMP.fullmatch(after)
-    is_said = (name or _CLOCK.search(line)) and _EDITED.search(line)
-    stamp, _, phrase = before.rpartition(": ")
-    return bool(is_stamped or is_said or (name and _CLOCK.search(stamp) and _EDITED.search(phrase)))

@@ -10,24 +10,14 @@ from math import inf
 
 from selectolax.lexbor import LexborNode
 
+from forumspider.pages.directions import NEXT, says_back, says_next
 from forumspider.urls import target_of, without_fragment
 
 _PAGE_LABEL = re.compile(r"(?:[^\W\d]{1,9} |第|[\[(.…]{1,3} ?)?(\d{1,6}) ?[\])页頁.,…]{0,3}")
 _URL_NUMBER = re.compile(r"([A-Za-z_]*[^A-Za-z\d]{0,2})(\d{1,12})(?!\d)")
 # The digits of an escape, or of a checksum that signs each link, count nothing.
 _NO_NUMBER = re.compile(r"%[0-9A-Fa-f]{2}|(?<==)(?=\d*[a-f])[\da-f]{16,}\b")
-NEXT = re.compile(
-    r"next|(?<![fh])older|(?:load|view|show|see).?more|voir plus|mehr (?:laden|anzeigen)"
-    r"|ver m[aá]i?s|加载更多|показать ещ|(?<!er)weiter|nächste|suivant|siguiente|próxim"
-    r"|seguinte|successiv|avanti"
-    r"|volgende|nästa|neste|næste|seuraava|następn|dalej|další|következő|următ|sonraki|berikut"
-    r"|selanjutnya|tiếp|след|далее|вперед|вперёд|наступ|επόμεν|下一?[页頁]|后页|次|다음|التالي"
-    r"|הבא|بعد|ถัดไป|(?:^\W*|\w )[›»>→⟩►]\W*$|(?:angle|chevron|arrow|caret)[-_]right",
-    re.IGNORECASE,
-)
-_LAST = re.compile(r"last|letzte|derni|últim|ultim|послед|尾|末|double|>>|>\||»\|", re.IGNORECASE)
 _MORE = re.compile(r"\W*(?:more|mehr|plus|más|mais|altri|meer|ещ[её]|更多|もっと見る)\W*", re.I)
-_BACK = re.compile(r"prev(?!.?next)|first|^[‹«<←]|(?:angle|chevron|arrow)[-_]left", re.I)
 _RANGE = re.compile(r"\[?(\d{1,6})( ?[-–] ?\d{1,6})?\]?")
 _FIRST_RANGE = re.compile(r"(?<![\d-])1 ?[-–] ?\d*[05](?![\d-])")
 _A_PAGE = re.compile(r"page|seite|p[aá]gina|страниц|[页頁]|ページ|페이지", re.IGNORECASE)
@@ -83,10 +73,10 @@ def pager_links(
     own = next((n for link in links if (n := _later_page(link, links)) and n in spelt), 1)
     counter = _counter(links, own)
     if counter is None:
-        found = [link for link in links if link.shown is None and _says_next(link.node)]
+        found = [link for link in links if link.shown is None and says_next(link.node)]
         found = [link for link in found if _moves_on(link) and not _turns_back(link)]
         # On an only page, "previous" and "next" may both lead to the page itself.
-        back = {link.url for link in links if found and _says_back(link.node)}
+        back = {link.url for link in links if found and says_back(link.node)}
         found = found or _by_name(links) or _by_arrows(links) or _by_more(links, here)
         found = [link for link in found if link.url not in back]
     else:
@@ -113,8 +103,8 @@ def first_page(
 def _is_last(links: list[_Link]) -> bool:
     """A thread may open at its end. The pager then leads back to a number, and not on."""
     numbered = {link.url for link in links if link.shown}
-    leads_back = any(link.url in numbered and _says_back(link.node) for link in links)
-    return len(numbered) > 1 and leads_back and not any(_says_next(link.node) for link in links)
+    leads_back = any(link.url in numbered and says_back(link.node) for link in links)
+    return len(numbered) > 1 and leads_back and not any(says_next(link.node) for link in links)
 
 
 def _later_page(first: _Link, links: list[_Link]) -> int | None:
@@ -249,7 +239,7 @@ def _following(links: list[_Link], counter: str, own: int) -> list[_Link]:
         if there is None or (here is not None and there <= here):
             continue
         if link.shown is None:
-            if _says_next(link.node) and len(link.added) <= plainest + 1:
+            if says_next(link.node) and len(link.added) <= plainest + 1:
                 onward.append((there, True, link))
         elif _fits(link.shown, there):
             onward.append((there, False, link))
@@ -304,31 +294,6 @@ def _by_range(links: list[_Link]) -> list[_Link]:
 
 def _has_ranges(pager: LexborNode) -> bool:
     return bool(_FIRST_RANGE.match(pager.text(separator=" ").rpartition(":")[2].strip()))
-
-
-def _signs(node: LexborNode) -> list[str]:
-    icon, parent = node.css_first("img, i, span, use"), node.parent
-    signs = [node.text(strip=True)]
-    for element in (node, icon, parent):
-        if element is not None:
-            names = ("title", "aria-label", "alt", "class", "rel", "src")
-            signs += filter(None, map(element.attrs.get, names))
-    return signs
-
-
-def _says_next(node: LexborNode) -> bool:
-    signs = _signs(node)
-    return any(map(_is_next, signs)) and not any(map(_LAST.search, signs))
-
-
-def _says_back(node: LexborNode) -> bool:
-    signs = _signs(node)
-    return any(map(_BACK.search, signs)) and not any(map(_is_next, signs))
-
-
-@lru_cache(maxsize=1024)
-def _is_next(sign: str) -> bool:
-    return NEXT.search(sign) is not None
 
 
 def _turns_back(link: _Link) -> bool:

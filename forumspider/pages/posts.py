@@ -9,7 +9,7 @@ from forumspider.pages import fields, schema_org
 from forumspider.pages.body import read_body
 from forumspider.pages.dates import DateReader
 from forumspider.pages.document import Document
-from forumspider.pages.furniture import without_edit_note
+from forumspider.pages.edit_notes import without_edit_note
 from forumspider.pages.identity import Identity
 from forumspider.pages.profile import PostRule, Profile
 from forumspider.pages.records import Body, Link, Post

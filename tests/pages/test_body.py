@@ -2,7 +2,7 @@ import pytest
 
 from forumspider.pages.body import read_body
 from forumspider.pages.document import Document
-from forumspider.pages.furniture import without_edit_note
+from forumspider.pages.edit_notes import without_edit_note
 from forumspider.pages.profile import PostRule
 from forumspider.pages.records import Link, Quote
 

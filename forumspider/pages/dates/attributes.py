@@ -21,7 +21,7 @@ NAMES = {name: place for place, name in enumerate(MACHINE + LABELS)}
 """The more reliable first."""
 
 _EPOCH = re.compile(r"([6-9]\d{8}|[12]\d{9})(?:\d{3}|\d{6}|\.\d+)?", re.A)
-_OTHER = re.compile(r"edit|updat|modif|id$")
+_OTHER = re.compile(r"edit|updat|modif|join|regist|seen|visit|id$")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(:\d\d)?[-+:.\dZ]*)?", re.A)
 
 

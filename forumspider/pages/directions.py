@@ -1,0 +1,43 @@
+"""Which way a pager's link says that it leads, by its words, its icon or its markup."""
+
+import re
+from functools import lru_cache
+
+from selectolax.lexbor import LexborNode
+
+NEXT = re.compile(
+    r"next|(?<![fh])older|(?:load|view|show|see).?more|voir plus|mehr (?:laden|anzeigen)"
+    r"|ver m[aá]i?s|加载更多|показать ещ|(?<!er)weiter|nächste|suivant|siguiente|próxim"
+    r"|seguinte|successiv|avanti"
+    r"|volgende|nästa|neste|næste|seuraava|następn|dalej|další|következő|următ|sonraki|berikut"
+    r"|selanjutnya|tiếp|след|далее|вперед|вперёд|наступ|επόμεν|下一?[页頁]|后页|次|다음|التالي"
+    r"|הבא|بعد|ถัดไป|(?:^\W*|\w )[›»>→⟩►]\W*$|(?:angle|chevron|arrow|caret)[-_]right",
+    re.IGNORECASE,
+)
+_LAST = re.compile(r"last|letzte|derni|últim|ultim|послед|尾|末|double|>>|>\||»\|", re.IGNORECASE)
+_BACK = re.compile(r"prev(?!.?next)|first|^[‹«<←]|(?:angle|chevron|arrow)[-_]left", re.I)
+
+
+def _signs(node: LexborNode) -> list[str]:
+    icon, parent = node.css_first("img, i, span, use"), node.parent
+    signs = [node.text(strip=True)]
+    for element in (node, icon, parent):
+        if element is not None:
+            names = ("title", "aria-label", "alt", "class", "rel", "src")
+            signs += filter(None, map(element.attrs.get, names))
+    return signs
+
+
+def says_next(node: LexborNode) -> bool:
+    signs = _signs(node)
+    return any(map(_is_next, signs)) and not any(map(_LAST.search, signs))
+
+
+def says_back(node: LexborNode) -> bool:
+    signs = _signs(node)
+    return any(map(_BACK.search, signs)) and not any(map(_is_next, signs))
+
+
+@lru_cache(maxsize=1024)
+def _is_next(sign: str) -> bool:
+    return NEXT.search(sign) is not None
