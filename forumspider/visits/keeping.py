@@ -205,9 +205,9 @@ class PostKeeper:
     def _is_edit(self, post: Post, record: PostRecord) -> bool:
         if content_of(post.body) == content_of(record.body):
             return False
-        # The same markup gives a shorter text once its author's signature has been learned.
+        # The same markup gives another text once a signature is learned, or the reader improved.
         is_same_markup = bool(post.body.html) and post.body.html == record.body.html
-        if is_same_markup and record.body.text.startswith(post.body.text):
+        if is_same_markup and post.body.attachments == record.body.attachments:
             return False
         if record.edition == self._ledger.site.edition and not self.extracts_anew:
             return True

@@ -235,7 +235,7 @@ class PlainSite:
 
     def _post(self, post):
         quotes = [Quote(post.quoted.name, post.quote)] if post.quoted else []
-        body = Body(post.text, f"<p title={words.mark(post.id)}>", quotes)
+        body = Body(post.text, f"<p title={words.mark(post.id)}>{post.text}", quotes)
         native_id = self.settings.ids and str(post.id)
         if self.settings.ids == "thread":
             numbers = self._slugs.setdefault(post.thread, {})

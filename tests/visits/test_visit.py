@@ -238,3 +238,13 @@ def test_each_full_crawl_of_one_thread_reads_all_of_it(crawled):
         site.forum.edit(thread.posts[1])
         visit = bench.visit(site=site.origin + site.path_of(thread), full="1")
         assert not differences(site, visit.feed, [thread.posts[1]])
+
+
+def test_markup_that_a_later_reader_reads_otherwise_is_no_edit(monkeypatch):
+    bench = Bench(Fetcher(Site(generate(3, threads=6))))
+    assert bench.visit().feed
+    monkeypatch.setattr(
+        "forumspider.pages.posts.without_edit_note", lambda text, _: (f"Also: {text}", None)
+    )
+    assert not bench.visit(full="1").feed
+    assert all(post.body.text.startswith("Also:") and not post.versions for post in bench.posts())
