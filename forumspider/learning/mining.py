@@ -26,11 +26,22 @@ def regions(outline: Outline, wanted: Callable[[Node], bool]) -> list[list[Recor
         for run in _similar(children) if len(children) > 1 else ():
             pairs = list(generalised(parent.children, run[::2])) if _alternates(run) else []
             found += pairs or [[(node,) for node in run], *generalised(parent.children, run)]
+        if children[1:] and (ruled := _between_rules(parent.children, wanted)):
+            found += [ruled] if ruled not in found else []
     # Replies that nest in each other repeat without being siblings.
     for nodes in namesakes.values():
         if len({node.depth for node in nodes}) > 1:
             found.extend([(node,) for node in run] for run in _similar(_without_frames(nodes)))
     return found
+
+
+def _between_rules(siblings: list[Node], wanted: Callable[[Node], bool]) -> list[Record]:
+    """Runs of one shape that each end in a rule. Their parts may be too alike to tell apart."""
+    ends = [place + 1 for place, node in enumerate(siblings) if node.tag == "hr"]
+    runs = [tuple(siblings[start:end]) for start, end in pairwise([0, *ends])]
+    shapes = {tuple(node.tag for node in run) for run in runs}
+    is_regular = len(runs) > 1 and len(shapes) == 1 and 2 < len(runs[0]) <= _MAX_SPAN
+    return runs if is_regular and all(any(map(wanted, run)) for run in runs) else []
 
 
 def _alternates(run: list[Node]) -> bool:

@@ -91,7 +91,8 @@ def _id_candidates(slot: Slot, enough: int) -> Iterator[PostId]:
                 n: search(node.attributes.get(attribute) or "") for n, node in slot.nodes.items()
             }
             values = {number: match[1] for number, match in matches.items() if match}
-            if len(values) >= enough:
+            # Two numbered classes may be stripes.
+            if len(values) >= enough and (attribute != "class" or len(values) > 2):
                 yield PostId(slot, attribute, pattern, values)
                 if attribute != "href" and len(set(values.values())) == len(values):
                     break

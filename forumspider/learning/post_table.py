@@ -14,6 +14,7 @@ from forumspider.learning.slots import Slot, Table
 from forumspider.learning.time_slots import choose_time
 from forumspider.learning.trimmings import (
     edit_note,
+    is_label,
     loose_labels,
     not_the_authors,
     signature_separator,
@@ -110,16 +111,24 @@ class PostTable:
             )
         slot = self.author.slot.widest()
         selector = field_selector(slot, record, self.body)
-        if selector.startswith("a.") and " " not in selector:
+        frame, gap, name = selector.rpartition(" ")
+        if name.startswith("a."):
             # A guest's name often has the class of a member's, without the link.
-            selector = self._either(selector, f"span{selector[1:]}")
-        rest = self._without(selector)
+            selector = self._either(selector, f"{frame}{gap}span{name[1:]}")
+        if rest := self._without(selector):
+            labels = self._labels_beside(slot)
+            rest = Table(rest.records, lambda node: id(node) not in labels)
         names = Clues(set(self.author.names.values()))
         other = choose_author(rest, None, self.outlines[0].dates, names) if rest else None
         # A guest's name, or one beside no avatar, may stand in other markup at much the same place.
         if other and not other.pattern and abs(other.slot.place - self.author.slot.place) < 12:
             return self._either(selector, field_selector(other.slot.widest(), record))
         return selector
+
+    def _labels_beside(self, name: Slot) -> set[int]:
+        """In a post with no name, only the other posts tell that "Reply" is none."""
+        slots = (slot for slot in self.table.slots if not slot.holds(name) and is_label(slot))
+        return {id(node) for slot in slots for node in slot.nodes.values()}
 
     def _body_selector(self, record: str) -> str:
         selector = _or_unwrapped(field_selector(self.body, record), self.body, record)

@@ -195,6 +195,11 @@ def _record_candidates(root: Slot) -> Iterator[str]:
     yield own[-1]
     yield from (context + own[0] + part for context in contexts[:3] for part in parts)
     if (span := root.table.span) > 1:
+        # A record's later part may have the class of its start, and one more.
+        later = (mark for part in root.table.roots[1:] for mark in part.marks)
+        yield from (f"{own[0]}:not({mark})" for mark in later if mark not in root.marks)
+        if root.table.roots[-1].tag == "hr":
+            yield from (f"{context}{own[0]}:is(:first-child, hr + *)" for context in contexts)
         # A record's parts may differ in nothing that a selector can name.
         yield from (f"{own[0]}:nth-of-type({span}n+{turn + 1})" for turn in range(span))
 

@@ -139,11 +139,8 @@ def post_rules(pages: Sequence[tuple[Outline, Clues, PageOfPosts]]) -> list[Post
         (trial.with_opening(start, openings) for start in replies),
         key=lambda rules: merit(rules) * (0.7 if sure.isdisjoint(rules[:1]) else 1),
     )
-    tables = [table for _, _, posts in pages for table in posts.tables if table.time]
-    fullest = max(tables, key=lambda table: len(table.table.records), default=None)
-    marks = fullest.time.marks if fullest and fullest.time and fullest.table.records[1:] else ()
     for index, rule in enumerate(rules):
-        refined = [*rules[:index], trial.refined(rule, rules, marks), *rules[index + 1 :]]
+        refined = [*rules[:index], trial.refined(rule, rules), *rules[index + 1 :]]
         # Leaving a signature out may make two short posts read alike, so a small loss is none.
         if merit(refined) >= 0.95 * merit(rules):
             rules = refined
@@ -156,7 +153,7 @@ def with_more_pages(rules: list[PostRule], outlines: list[Outline]) -> list[Post
     """A few posts seldom show one member twice, and so do not tell what a signature is."""
     if not rules or rules[0].opening or rules[0].signature_after:
         return rules
-    reply = _with_trimmings(rules[0], _Trial(outlines, set()).refined(rules[0], rules, ()))
+    reply = _with_trimmings(rules[0], _Trial(outlines, set()).refined(rules[0], rules))
     return [reply, *(_like_replies(rule, reply) if rule.opening else rule for rule in rules[1:])]
 
 
@@ -231,11 +228,21 @@ class _Trial:
         needed = 3.5 * (0.3 * len(self.outlines) + 0.5) if len(self.outlines) > 2 and rules else 0
         return best if self.worth(best) - self.worth(rules) > needed else rules
 
-    def refined(self, rule: PostRule, rules: list[PostRule], marks: tuple[str, ...]) -> PostRule:
+    def refined(self, rule: PostRule, rules: list[PostRule]) -> PostRule:
         pooled = [found for page in self.outlines for found in located_records(page, rule)[:25]]
-        clues = Clues(self.names, time_marks=marks if rule.opening else ())
         # An opening post's frame may hold the replies too.
         replies = [other for other in rules if rule.opening and not other.opening]
         inner = [part for o in self.outlines for _, r in located_records(o, *replies) for part in r]
+        clues = Clues(self.names, time_marks=self._time_marks(replies))
         table = as_posts(pooled[:_POOL], clues, inner) if pooled and self.outlines[1:] else None
         return table.rule(rule.opening) if table else rule
+
+    def _time_marks(self, rules: list[PostRule]) -> tuple[str, ...]:
+        """Those that all the times have which the rules find."""
+        marks = [
+            node.marks
+            for outline in self.outlines
+            for entry in locate(outline.document, rules)
+            if entry.time and (node := outline.by_id.get(entry.time.mem_id))
+        ]
+        return tuple(m for m in marks[0] if all(m in other for other in marks)) if marks else ()
