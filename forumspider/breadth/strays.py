@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from forumspider.breadth.hauls import Onlooker, site_mark
 from forumspider.breadth.spool import Slot, Spool
 from forumspider.entry import entry_on
+from forumspider.pages import titles
 from forumspider.pages.document import Document
 from forumspider.pages.records import Page, Post, ThreadRow
 from forumspider.store.groups import in_groups
@@ -101,7 +102,7 @@ class Strays:
 
 
 def _is_of(page: Page, thread: ThreadRecord) -> bool:
-    return page.title is None or thread.title.rstrip(".… ") in page.title
+    return page.title is None or titles.stem(thread.title) in page.title
 
 
 def _ending(page: Page) -> str:

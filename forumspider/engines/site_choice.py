@@ -8,6 +8,7 @@ from forumspider.engines.reading import Reading, read_page
 from forumspider.engines.registry import recognise
 from forumspider.engines.tour import Tour, take_tour
 from forumspider.failures import CrawlError, Outcome
+from forumspider.pages import titles
 from forumspider.pages.document import Document, Fetch
 from forumspider.pages.identity import Identity
 from forumspider.pages.profile import Profile
@@ -105,7 +106,7 @@ def _doubt(tour: Tour, threads: list[Reading], shift: int | None) -> str | None:
 def _is_named(row: ThreadRow, thread: Reading, listing: Reading) -> bool:
     title, board = thread.page.title or "", thread.page.board
     own = row.board.key if row.board else listing.page.key
-    return row.title.rstrip(".… ") in title and board is not None and board.key == own
+    return titles.stem(row.title) in title and board is not None and board.key == own
 
 
 def _count_shift(tour: Tour) -> int | None:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from forumspider.learning.outline import HEADINGS, Node, Outline
 from forumspider.learning.selectors import page_selectors
-from forumspider.pages.fields import is_marked_title, text_of
+from forumspider.pages import titles
+from forumspider.pages.fields import text_of
 
 
 def page_title(outline: Outline) -> str:
@@ -33,9 +34,7 @@ def title_selector(
     """Finds, on each page, the title that the link to it showed, or the whole of a cut one."""
 
     def fits(text: str, title: str) -> bool:
-        stem = title.removesuffix("...").removesuffix("…").rstrip()
-        is_cut = stem != title and text.startswith(stem)
-        return text == title or is_cut or is_marked_title(title, text)
+        return text == title or titles.is_cut_from(title, text) or titles.is_marked(title, text)
 
     outline, title = samples[0]
     nodes = [n for n in outline.nodes if n.own and n.size <= 300 and fits(n.text, title)]

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from forumspider.learning.explorer import Explorer
 from forumspider.learning.path_patterns import literal
 from forumspider.learning.view import View
+from forumspider.pages import titles
 from forumspider.pages.profile import Profile
 from forumspider.pages.profile_reader import ProfileReader
 from forumspider.pages.records import ThreadRow
@@ -90,7 +91,7 @@ async def _counts_by_board(
 def _are_one(title: str, other: str) -> bool:
     """One may be cut short, or say "Moved"."""
     shorter, longer = sorted((title, other), key=len)
-    return shorter.rstrip(".…") in longer
+    return titles.stem(shorter) in longer
 
 
 def _moved(url: str, place: re.Pattern[str], board: str) -> str:

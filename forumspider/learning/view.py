@@ -14,6 +14,7 @@ from forumspider.learning.post_table import PostTable
 from forumspider.learning.thread_rules import PageOfPosts, posts_on
 from forumspider.learning.time_slots import rising
 from forumspider.learning.url_patterns import is_vague
+from forumspider.pages import titles
 from forumspider.pages.document import Document
 from forumspider.urls import SessionIds
 
@@ -70,7 +71,7 @@ class View:
 
     def is_headed(self, title: str) -> bool:
         """It bears the title that a link to it showed, perhaps cut short."""
-        stem = title.rstrip(".…")[:30]
+        stem = titles.stem(title)[:30]
         return stem in page_title(self.outline) or stem in self.outline.nodes[0].text
 
     def stands_apart(self, found: LinkList) -> bool:

@@ -7,6 +7,7 @@ from itertools import islice
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from forumspider.failures import PageError
+from forumspider.pages import titles
 from forumspider.pages.document import Document
 from forumspider.pages.profile import Count, Field
 
@@ -81,15 +82,7 @@ def link_title(anchor: LexborNode) -> str:
     whole = " ".join((anchor.attrs.get("title") or "").split())
     if whole and shown.endswith(f" {whole}") and not is_leaf(anchor):
         return whole  # The link begins with a label.
-    stem = shown.removesuffix("...").removesuffix("…").rstrip()
-    return whole if stem != shown and whole.startswith(stem) else shown
-
-
-def is_marked_title(shown: str, title: str) -> bool:
-    """It is the title as a list shows it: after a pinned thread's symbol, or in other capitals."""
-    mark = shown.removesuffix(f" {title}")
-    is_marked = mark != shown and not any(map(str.isalnum, mark))
-    return is_marked or (shown != title and shown.casefold() == title.casefold())
+    return whole if whole and titles.is_cut_from(shown, whole) else shown
 
 
 def spaced_text(node: LexborNode) -> str:

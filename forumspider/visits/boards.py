@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
+from forumspider.pages import titles
 from forumspider.pages.records import BoardRow
 from forumspider.store.records import BoardRecord, ThreadRecord
 from forumspider.visits.changes import is_later, stated_totals
@@ -158,4 +159,4 @@ class BoardTree:
 
 
 def _is_a_name(title: str) -> bool:
-    return any(map(str.isalpha, title)) and not title.endswith(("...", "…"))
+    return any(map(str.isalpha, title)) and not titles.is_cut(title)

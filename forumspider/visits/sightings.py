@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import astuple, replace
 
-from forumspider.pages.fields import is_marked_title
+from forumspider.pages import titles
 from forumspider.pages.moment import Moment
 from forumspider.pages.records import Listing, ThreadRow
 from forumspider.routes import Route
@@ -228,7 +228,8 @@ def readdress(thread: ThreadRecord, url: str, route: Route) -> None:
 
 def _retitle(thread: ThreadRecord, row: ThreadRow, news: bool) -> None:
     """A URL that differs only in its query may just tell which list page it stood on."""
-    if not (_is_cut_short(row.title, thread.title) or is_marked_title(row.title, thread.title)):
+    is_cut = titles.is_cut_from(row.title, thread.title)
+    if row.title and not (is_cut or titles.is_marked(row.title, thread.title)):
         renamed, thread.title = row.title != thread.title, row.title
         news |= renamed
     only_longer = row.url.startswith((f"{thread.url}&", f"{thread.url}?"))
@@ -274,8 +275,3 @@ def _merged(old: Listing, new: Listing) -> Listing:
     return Listing(
         *(b if a is None else a for a, b in zip(astuple(old), astuple(new), strict=True))
     )
-
-
-def _is_cut_short(shown: str, title: str) -> bool:
-    stem = shown.removesuffix("...").removesuffix("…").rstrip()
-    return not shown or (stem != shown and title.startswith(stem))

@@ -5,8 +5,8 @@ import re
 from msgspec.structs import replace
 
 from forumspider.failures import Dropped, PageError
+from forumspider.pages import titles
 from forumspider.pages.document import Document
-from forumspider.pages.fields import is_marked_title
 from forumspider.pages.records import Listing, Page, ThreadRow
 from forumspider.store.records import ListState, ThreadRecord
 from forumspider.visits.backlog import FELL_SHORT, Backlog, Job
@@ -119,10 +119,10 @@ class ThreadUpdater:
         thread.keys = others + (opening_keys(page.posts[0]) if page.posts else [])
 
     def _note_page(self, thread: ThreadRecord, page: Page) -> None:
-        cut_short = thread.title.endswith(("...", "…"))
+        cut_short = titles.is_cut(thread.title)
         # A list of the latest posts gives a reply's subject.
         is_reply = _REPLY_MARK.sub("", thread.title) == page.title
-        is_better = cut_short or is_reply or is_marked_title(thread.title, page.title or "")
+        is_better = cut_short or is_reply or titles.is_marked(thread.title, page.title or "")
         if page.title and (is_better or not thread.title or thread.listed == Listing()):
             thread.title = page.title
         if page.board is not None:
