@@ -55,7 +55,9 @@ class Finder:
 def better(own: list[Layout], foreign: list[Layout]) -> list[Layout]:
     """Another language must show a whole date: "5 pro" is no date outside Czech."""
     surer = foreign and foreign[0].rank >= STRONG and (not own or foreign[0].rank > own[0].rank)
-    return foreign if surer else own
+    # To a language that does not know "yesterday", it is a small word between a date and a clock.
+    named = (one for one in own if one.days_back is not None and one.clock)
+    return foreign if surer and not any(one.end == foreign[0].end for one in named) else own
 
 
 @cache

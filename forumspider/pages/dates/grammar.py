@@ -41,6 +41,9 @@ def _may_start(tokens: list[Token], at: int) -> bool:
     token, before = tokens[at], tokens[at - 1]
     if not token.digits:
         word = token.word
+        # Alone, 日 is Sunday. It also ends 投稿日, and a day's number.
+        if word.weekday is not None and len(token.text) == 1 and token.glued:
+            return not (before.is_word or before.digits)
         opens = word.count or word.about or word.last or word.meridiem is not None
         return word is not UNKNOWN and bool(opens or is_cue(word))
     if not token.glued:
@@ -115,11 +118,12 @@ def _joined(tokens: list[Token], at: int, any_word: bool = False) -> range:
     while end < at + 5:
         token = tokens[end]
         bracketed = tokens[end - 1].text in ("(", "（") and tokens[end + 1].text in (")", "）")
+        is_small = token.is_word and len(token.text) <= 4 and token.word.days_back is None
         if not (
             token.text in _JOINERS
             or token.text in ("（", "）")
             or token.word.filler
-            or (any_word and end < at + 3 and token.is_word and len(token.text) <= 4)
+            or (any_word and end < at + 3 and is_small)
             or token.word.weekday is not None
             or (token.word.unit in (DAY, YEAR) and not token.word.past)
             or (bracketed and not token.digits)

@@ -59,3 +59,22 @@ def test_dateparser_itself_is_never_imported():
 )
 def test_over_a_year_ago(code, text):
     assert DateReader(DateFormat(language=code)).read(text, NOW).at.year == 2025
+
+
+@pytest.mark.parametrize(
+    ("code", "joined", "posted"),
+    [
+        ("ja", "2019年5月18日", "昨日, 07:48"),
+        ("zh", "2019-5-18", "昨天 07:48"),
+        ("ko", "2019년 5월 18일", "어제 07:48"),
+    ],
+)
+def test_a_date_does_not_take_yesterdays_clock(code, joined, posted):
+    moment = DateReader(DateFormat(language=code)).read(f"{joined} {posted}", NOW)
+    assert (moment.text, moment.at) == (joined, datetime(2019, 5, 18))
+
+
+@pytest.mark.parametrize("before", ["投稿日: ", "2013年10月17日 "])
+def test_the_end_of_a_word_is_no_sunday(before):
+    moment = DateReader(DateFormat(language="ja")).read(f"{before}2023年8月7日 07:13", NOW)
+    assert moment.text == "2023年8月7日 07:13"
