@@ -8,7 +8,14 @@ from forumspider.learning import hints
 from forumspider.learning.outline import HEADINGS, INLINE, Node
 from forumspider.learning.post_author import Author
 from forumspider.learning.slots import Slot, Table
-from forumspider.learning.trimmings import WORD, follows_author, is_heading, is_label, is_subject
+from forumspider.learning.trimmings import (
+    WORD,
+    follows_author,
+    is_heading,
+    is_label,
+    is_last,
+    is_subject,
+)
 
 _SAMPLE, _RIVALS = 300, 7
 
@@ -128,19 +135,24 @@ def _enclosing(slot: Slot, time: Slot | None, author: Author | None) -> Slot:
         elsewhere = any(n not in slot.nodes and node.size for n, node in parent.nodes.items())
         has_heading = is_heading(parent, time, author)
         # Bare blocks, of which some posts have more, are paragraphs even beside a heading.
-        is_run = is_piece and not slot.marks and any(_continues(twin, slot) for twin in twins)
-        if (has_heading and not is_run) or not (
-            is_piece or elsewhere or (slot.tag in INLINE and not slot.marks)
-        ):
+        is_run = not slot.marks and any(_continues(twin, slot) for twin in twins)
+        is_part = is_piece or elsewhere or (slot.tag in INLINE and not slot.marks)
+        if not is_run and (has_heading or not is_part):
             break
         slot = parent
     return slot
 
 
 def _continues(twin: Slot, slot: Slot) -> bool:
-    is_prose = all(node.flow > 20 and not node.dates for node in twin.nodes.values())
-    is_own = len(set(twin.texts.values())) == len(twin.nodes) > 1
-    return not twin.marks and twin.support < slot.support and is_prose and is_own
+    """In the shorter posts, the foot may stand in its place."""
+    filled = [node for node in twin.nodes.values() if node.size and not _is_foot(node)]
+    is_prose = all(node.flow > 20 and not node.dates for node in filled)
+    is_own = len({node.text for node in filled}) == len(filled) > 1
+    return not twin.marks and len(filled) < len(slot.nodes) and is_prose and is_own
+
+
+def _is_foot(node: Node) -> bool:
+    return node.linked > 0 and node.flow <= 20 and is_last(node)
 
 
 def _is_furniture(slot: Slot, time: Slot | None, author: Author | None) -> bool:
