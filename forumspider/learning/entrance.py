@@ -67,8 +67,13 @@ async def _first_forum(explorer: Explorer, urls: list[str]) -> Entrance | None:
 def _is_one_of(view: View, descent: Descent) -> bool:
     """It is itself a thread, by its address, and led to the others by its breadcrumb."""
     target = target_of(view.document.url)
-    patterns = (found.pattern for _, found in descent.threads)
-    return view.is_thread and any(compiled(pattern).search(target) for pattern in patterns)
+    as_thread, as_board = (
+        any(compiled(found.pattern).search(target) for _, found in lists)
+        for lists in (descent.threads, descent.boards)
+    )
+    # A thread of one post may not read as one. Its breadcrumb is then its only list.
+    is_crumb = any(page is view and not found.entries[1:] for page, found in descent.boards)
+    return as_thread and (view.is_thread or (is_crumb and not as_board))
 
 
 def no_forum(explorer: Explorer) -> CrawlError:

@@ -88,6 +88,9 @@ def _in_attribute(table: Table) -> Author | None:
 def _is_name_in(author: Author, byline: Author) -> bool:
     """What tells the lines apart has an element of its own. The rest is a label or a rank."""
     pairs = {(author.names.get(n, "\0"), line) for n, line in byline.names.items()}
+    # A post with no name has only that rest.
+    rests = {line.replace(name, "").strip() for name, line in pairs if name in line}
+    pairs = {(name, line) for name, line in pairs if line not in rests}
     is_part = all(name in line and name != line for name, line in pairs)
     return is_part and len({name for name, _ in pairs}) == len(pairs) > 2
 
