@@ -26,8 +26,9 @@ def regions(outline: Outline, wanted: Callable[[Node], bool]) -> list[list[Recor
         for run in _similar(children) if len(children) > 1 else ():
             pairs = list(generalised(parent.children, run[::2])) if _alternates(run) else []
             found += pairs or [[(node,) for node in run], *generalised(parent.children, run)]
-        if children[1:] and (ruled := _between_rules(parent.children, wanted)):
-            found += [ruled] if ruled not in found else []
+        ruled = _between_rules(parent.children, wanted) if len(children) > 1 else []
+        if ruled and ruled not in found:
+            found.append(ruled)
     # Replies that nest in each other repeat without being siblings.
     for nodes in namesakes.values():
         if len({node.depth for node in nodes}) > 1:

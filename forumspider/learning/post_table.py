@@ -115,11 +115,12 @@ class PostTable:
         if name.startswith("a."):
             # A guest's name often has the class of a member's, without the link.
             selector = self._either(selector, f"{frame}{gap}span{name[1:]}")
-        if rest := self._without(selector):
-            labels = self._labels_beside(slot)
-            rest = Table(rest.records, lambda node: id(node) not in labels)
+        if (rest := self._without(selector)) is None:
+            return selector
+        labels = self._labels_beside(slot)
+        rest = Table(rest.records, lambda node: id(node) not in labels)
         names = Clues(set(self.author.names.values()))
-        other = choose_author(rest, None, self.outlines[0].dates, names) if rest else None
+        other = choose_author(rest, None, self.outlines[0].dates, names)
         # A guest's name, or one beside no avatar, may stand in other markup at much the same place.
         if other and not other.pattern and abs(other.slot.place - self.author.slot.place) < 12:
             return self._either(selector, field_selector(other.slot.widest(), record))

@@ -8,10 +8,11 @@ from msgspec import structs
 
 from forumspider.learning.lone_post import lone_post, namesake
 from forumspider.learning.mining import Record
-from forumspider.learning.outline import Node, Outline
+from forumspider.learning.outline import Outline
 from forumspider.learning.post_author import NAME_LENGTH, Clues
 from forumspider.learning.post_table import PostTable
 from forumspider.learning.posts import as_posts, is_aside, repeated_posts
+from forumspider.learning.slots import Table
 from forumspider.learning.time_slots import moments
 from forumspider.pages import fields
 from forumspider.pages.posts import Located, locate
@@ -106,12 +107,12 @@ def _precedes(opening: PostTable, replies: PostTable) -> bool:
 
 
 def located_records(outline: Outline, *rules: PostRule) -> list[tuple[Outline, Record]]:
-    found: list[tuple[Outline, Record]] = []
-    for entry in locate(outline.document, rules):
-        parts: list[Node | None] = [outline.by_id.get(raw.mem_id) for raw in entry.record]
-        if record := tuple(part for part in parts if part is not None):
-            found.append((outline, record))
-    return found
+    records = (_nodes(outline, entry.record) for entry in locate(outline.document, rules))
+    return [(outline, record) for record in records if record]
+
+
+def _nodes(outline: Outline, parts: fields.Record) -> Record:
+    return tuple(node for raw in parts if (node := outline.by_id.get(raw.mem_id)))
 
 
 def only_post_on(outline: Outline, clues: Clues) -> PageOfPosts:
@@ -229,20 +230,14 @@ class _Trial:
         return best if self.worth(best) - self.worth(rules) > needed else rules
 
     def refined(self, rule: PostRule, rules: list[PostRule]) -> PostRule:
+        if len(self.outlines) < 2:
+            return rule
         pooled = [found for page in self.outlines for found in located_records(page, rule)[:25]]
         # An opening post's frame may hold the replies too.
-        replies = [other for other in rules if rule.opening and not other.opening]
-        inner = [part for o in self.outlines for _, r in located_records(o, *replies) for part in r]
-        clues = Clues(self.names, time_marks=self._time_marks(replies))
-        table = as_posts(pooled[:_POOL], clues, inner) if pooled and self.outlines[1:] else None
+        others = [other for other in rules if rule.opening and not other.opening]
+        replies = [(o, entry) for o in self.outlines for entry in locate(o.document, others)]
+        inner = [part for o, entry in replies for part in _nodes(o, entry.record)]
+        times = [(node,) for o, e in replies if e.time for node in _nodes(o, [e.time])]
+        clues = Clues(self.names, time_marks=Table(times).roots[0].marks if times else ())
+        table = as_posts(pooled[:_POOL], clues, inner) if pooled else None
         return table.rule(rule.opening) if table else rule
-
-    def _time_marks(self, rules: list[PostRule]) -> tuple[str, ...]:
-        """Those that all the times have which the rules find."""
-        marks = [
-            node.marks
-            for outline in self.outlines
-            for entry in locate(outline.document, rules)
-            if entry.time and (node := outline.by_id.get(entry.time.mem_id))
-        ]
-        return tuple(m for m in marks[0] if all(m in other for other in marks)) if marks else ()

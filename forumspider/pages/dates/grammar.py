@@ -118,12 +118,11 @@ def _joined(tokens: list[Token], at: int, any_word: bool = False) -> range:
     while end < at + 5:
         token = tokens[end]
         bracketed = tokens[end - 1].text in ("(", "（") and tokens[end + 1].text in (")", "）")
-        is_small = token.is_word and len(token.text) <= 4 and token.word.days_back is None
         if not (
             token.text in _JOINERS
             or token.text in ("（", "）")
             or token.word.filler
-            or (any_word and end < at + 3 and is_small)
+            or (any_word and end < at + 3 and _is_small_word(token))
             or token.word.weekday is not None
             or (token.word.unit in (DAY, YEAR) and not token.word.past)
             or (bracketed and not token.digits)
@@ -131,6 +130,11 @@ def _joined(tokens: list[Token], at: int, any_word: bool = False) -> range:
             break
         end += 1
     return range(at, end + 1)
+
+
+def _is_small_word(token: Token) -> bool:
+    """Not "yesterday", which has a clock of its own."""
+    return token.is_word and len(token.text) <= 4 and token.word.days_back is None
 
 
 def _stands(text: str, tokens: list[Token], at: int, found: Found) -> bool:
