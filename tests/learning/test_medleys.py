@@ -26,3 +26,10 @@ def test_most_random_themes_are_crawled_well():
 def test_a_signature_that_is_learned_between_two_readings_is_no_edit():
     recipe = Recipe.parse("seed=302 classes=none row_last=phrase tags=yes signature=after")
     assert crawl(recipe).lost == []
+
+
+def test_no_paragraph_is_lost_where_bare_buttons_follow_them():
+    recipe = Recipe.parse(
+        "seed=1235 classes=none post=one_row body=bare paragraphs=div buttons=list"
+    )
+    assert crawl(recipe).lost == []

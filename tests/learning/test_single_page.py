@@ -18,6 +18,7 @@ def page(layout, frame="{}", posts=POSTS):
     records = "".join(
         layout.format(
             id=900 + 7 * n,
+            stripe=n % 2,
             name=name,
             user=f"/who/{ord(name[0])}",
             time=f"2021-03-{14 + n} 09:{15 + n}",
@@ -128,3 +129,12 @@ def test_a_page_with_no_forum_in_it_is_other():
 
 def test_a_page_with_too_many_records_is_refused():
     assert page(BLOCK + "</div>", posts=POSTS * (MAX_RECORDS // 4 + 1)).type == "other"
+
+
+def test_the_stripes_of_two_posts_are_no_ids():
+    layout = (
+        '<div class="a r{stripe}"><a class="b" href="/member/{name}">{name}</a>'
+        '<span class="c">{time}</span><div class="d">{text}</div></div>'
+    )
+    posts = page(layout, posts=POSTS[:2]).posts
+    assert [(post.author, post.post_id) for post in posts] == [("Ann", None), ("Bo", None)]
