@@ -1,7 +1,6 @@
 """Find lists: links of one URL shape, each in a row of the same build."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +12,7 @@ from forumspider.learning.chrome import Prints, is_chrome, prints_of
 from forumspider.learning.hints import route_of
 from forumspider.learning.link_rows import Entry, entries_of
 from forumspider.learning.links import columns, link_groups
-from forumspider.learning.mining import Record, generalised
+from forumspider.learning.mining import Record, generalised, with_siblings
 from forumspider.learning.outline import HEADINGS, Node, Outline
 from forumspider.learning.path_patterns import NOT_A_NUMBER
 from forumspider.learning.posts import is_aside
@@ -50,13 +49,13 @@ class LinkList:
         longest = max(tables, key=len)
         parent = longest[0].parent
         if all(map(_heads_a_row, rows)):
-            return [_with_siblings(row, 2) for row in rows]
+            return [with_siblings(row, 2) for row in rows]
         # A title's tooltip may tell when the thread began.
         is_undated = longest[0].dates == self.entries[rows.index(longest[0])].anchor.dates
         if parent and len(longest) > 2 and is_undated:
             for records in generalised(parent.children, longest):
                 if records[0][0] is longest[0] and any(part.dates for part in records[0][1:]):
-                    return [_with_siblings(row, len(records[0])) for row in rows]
+                    return [with_siblings(row, len(records[0])) for row in rows]
         return [(row,) for row in rows]
 
     @cached_property
@@ -181,14 +180,8 @@ def _heads_a_row(row: Node) -> bool:
     """A table's row of one cell, above a row of several that state times or counts."""
     if row.tag != "tr" or len(row.children) > 1 or row.dates:
         return False
-    below = _with_siblings(row, 2)[-1].children
+    below = with_siblings(row, 2)[-1].children
     return any(cell.dates or cell.own[:1].isdecimal() for cell in below)
-
-
-def _with_siblings(row: Node, span: int) -> Record:
-    siblings = row.parent.children if row.parent else [row]
-    start = bisect_left(siblings, row.order, key=lambda node: node.order)
-    return tuple(siblings[start : start + span])
 
 
 def appeal(links: list[tuple[Node, str]]) -> float:

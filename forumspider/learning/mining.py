@@ -1,5 +1,6 @@
 """Mine a page for data records: runs of similar siblings (MDR; Liu, Grossman and Zhai 2003)."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from itertools import pairwise
@@ -26,9 +27,9 @@ def regions(outline: Outline, wanted: Callable[[Node], bool]) -> list[list[Recor
         for run in _similar(children) if len(children) > 1 else ():
             pairs = list(generalised(parent.children, run[::2])) if _alternates(run) else []
             found += pairs or [[(node,) for node in run], *generalised(parent.children, run)]
-        ruled = _between_rules(parent.children, wanted) if len(children) > 1 else []
-        if ruled and ruled not in found:
-            found.append(ruled)
+        for divide in (_between_rules, _in_rounds) if len(children) > 1 else ():
+            if (runs := divide(parent.children, wanted)) and runs not in found:
+                found.append(runs)
     # Replies that nest in each other repeat without being siblings.
     for nodes in namesakes.values():
         if len({node.depth for node in nodes}) > 1:
@@ -43,6 +44,17 @@ def _between_rules(siblings: list[Node], wanted: Callable[[Node], bool]) -> list
     shapes = {tuple(node.tag for node in run) for run in runs}
     is_regular = len(runs) > 1 and len(shapes) == 1 and 2 < len(runs[0]) <= _MAX_SPAN
     return runs if is_regular and all(any(map(wanted, run)) for run in runs) else []
+
+
+def _in_rounds(siblings: list[Node], wanted: Callable[[Node], bool]) -> list[Record]:
+    """Table rows whose numbers of cells come round again. Two of a round may both have a date."""
+    shapes = [(len(row.children), "id" in row.attributes) for row in siblings if row.tag == "tr"]
+    for span in range(2, min(_MAX_SPAN, len(shapes) // 2) + 1):
+        is_round = len(siblings) == len(shapes) and not len(shapes) % span
+        if is_round and shapes[span:] == shapes[:-span] and len(set(shapes)) > 1:
+            runs = [tuple(siblings[start : start + span]) for start in range(0, len(shapes), span)]
+            return runs if all(any(map(wanted, run)) for run in runs) else []
+    return []
 
 
 def _alternates(run: list[Node]) -> bool:
@@ -142,6 +154,12 @@ def generalised(siblings: list[Node], run: list[Node]) -> Iterator[list[Record]]
             records = [record[1:] for record in records]
         if 2 * sum(sum(part.size > 0 for part in record) > 1 for record in records) > len(records):
             yield records
+
+
+def with_siblings(row: Node, span: int) -> Record:
+    siblings = row.parent.children if row.parent else [row]
+    start = bisect_left(siblings, row.order, key=lambda node: node.order)
+    return tuple(siblings[start : start + span])
 
 
 def _is_spacer(node: Node) -> bool:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 
-from forumspider.learning.mining import ALIKE
+from forumspider.learning.mining import ALIKE, with_siblings
 from forumspider.learning.outline import NUMBERED_CLASS, Node, Outline
 from forumspider.learning.slots import Slot, Table
 from forumspider.pages import fields
@@ -154,7 +154,6 @@ def record_selector(
     frames = {id(frame) for node in inner for frame in node.ancestors()}
     others = {id(node) for slot in table.roots[1:] for node in slot.nodes.values()}
     others.update(map(id, impostors))
-    models = list(root.nodes.values())[:4]
     # A record's later parts are told as what follows its start, so no start may precede one.
     if table.span > 1:
         others |= {
@@ -167,7 +166,7 @@ def record_selector(
         if id(node) in members:
             return False
         if plausible(node):
-            return id(node) in frames or max(map(node.likeness, models)) < ALIKE - 0.1
+            return id(node) in frames or not _starts_a_record(node, table)
         # A grid's class may name a part of the record too, whose fields would then be confused.
         return any(id(frame) in members for frame in node.ancestors())
 
@@ -177,6 +176,16 @@ def record_selector(
         return 10 * missed + sum(map(is_impostor, found))
 
     return _best(_record_candidates(root), errors)
+
+
+def _starts_a_record(node: Node, table: Table) -> bool:
+    """Away from the records, a side box's row may look like their first part, but not the rest."""
+    is_beside = any(node.parent is start.parent for start in table.roots[0].nodes.values())
+    parts = (node,) if is_beside else with_siblings(node, table.span)
+    return all(
+        max(map(part.likeness, islice(slot.nodes.values(), 4))) >= ALIKE - 0.1
+        for part, slot in zip(parts, table.roots, strict=False)
+    )
 
 
 def _previous(node: Node) -> Node | None:
