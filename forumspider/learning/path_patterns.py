@@ -10,6 +10,8 @@ KEYWORD = re.compile(r"[A-Za-z_-]{1,24}(?:\.\w{2,4})?")
 _SEGMENT = r"[^/?&]"
 _NUMBERED_FILE = re.compile(r"\d+(\.[a-z]+)")
 _FILE = re.compile(r"([A-Za-z_]+)[-_]?\d*(\.[a-z]{2,4})")
+_BARE_NUMBER = r"/(?:index\.\w+)?\?(\d+)$"
+"""The front script's whole query. Other scripts may number other things in the same way."""
 _NOT_A_PAGE = r"(?![Pp]aged?[/-]?\d|index\d*\.)"
 NOT_A_NUMBER = r"(?!\d+(?![^/?]))"
 """After a board's name, a bare number may be that of the board's later page."""
@@ -27,6 +29,8 @@ Candidate = tuple[int, str]
 def in_path(path: str, here: str, nested: bool, board: Set[str]) -> Iterator[Candidate]:
     segments = [segment for segment in re.split(r"[/?]", path) if segment]
     own = set(re.split(r"[/?&;]", here))
+    if re.search(_BARE_NUMBER, path):
+        yield 16, _BARE_NUMBER
     for index, segment in enumerate(segments):
         demerit, after = 40 * (segment in own), segments[index + 1 :]
         # A login link may carry the same path in its query.

@@ -10,6 +10,7 @@ from forumspider.learning.chrome import Prints, prints_of
 from forumspider.learning.descent import Descent, clues_of
 from forumspider.learning.entrance import find_forum, no_forum
 from forumspider.learning.explorer import Explorer
+from forumspider.learning.folders import with_folders
 from forumspider.learning.link_kinds import kind_of_link
 from forumspider.learning.lists import LinkList
 from forumspider.learning.lookalikes import without_lookalikes
@@ -74,6 +75,8 @@ class _Survey:
         if index is None and starts[-1] is not top and not self._is_paged(top):
             # A portal only teases the latest threads, by links that the boards may not use.
             return await _Survey(self.explorer).run(starts[-1])
+        if rows := [e.row for v, f in self.descent.boards if v is starts[-1] for e in f.entries]:
+            self.profile = await with_folders(self.explorer, self.profile, starts[-1], rows)
         self.profile = await with_numbering(self.explorer, self.profile, listing, starts[-1])
         return self._finished(starts, listing)
 
