@@ -1,6 +1,7 @@
 """Learn the rules for posts from one thread page or from several."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -124,9 +125,12 @@ def only_post_on(outline: Outline, clues: Clues) -> PageOfPosts:
 def post_rules(pages: Sequence[tuple[Outline, Clues, PageOfPosts]]) -> list[PostRule]:
     """Each page proposes rules. Those that read best are refined on all the pages' posts."""
     trial = _Trial([outline for outline, _, _ in pages], {n for _, c, _ in pages for n in c.names})
-    proposals = list(dict.fromkeys(rule for _, _, posts in pages for rule in posts.rules))
-    openings = [rule for rule in proposals if rule.opening]
-    replies = [[rule] for rule in proposals if not rule.opening] or [[]]
+    proposals = [rule for _, _, posts in pages for rule in posts.rules]
+    openings = [rule for rule in dict.fromkeys(proposals) if rule.opening]
+    # Of rules that read these pages equally well, the one that most propose is safest elsewhere.
+    votes = Counter((rule.record, rule.body) for rule in proposals)
+    ranked = sorted(dict.fromkeys(proposals), key=lambda rule: -votes[rule.record, rule.body])
+    replies = [[rule] for rule in ranked if not rule.opening] or [[]]
 
     def merit(rules: list[PostRule]) -> float:
         """A rule that takes each post twice is worth more, but disagrees with the rows."""

@@ -20,7 +20,8 @@ def ago_at(tokens: list[Token], at: int) -> Found | None:
     end = at
     while found := _amount(tokens, at):
         amount, end = found
-        if amounts and amount[1] >= amounts[-1][1]:
+        # "Now" is an amount too, but "for 3 weeks now" is no time.
+        if amounts and (amount[1] >= amounts[-1][1] or amount[0] == 0):
             return None
         amounts.append(amount)
         if any(token.word.past for token in tokens[at:end]):

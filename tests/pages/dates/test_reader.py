@@ -255,3 +255,7 @@ def test_any_text_gives_a_span_of_itself_or_nothing(text, language):
 
 def test_a_count_in_millions_is_no_time():
     assert read("1.2M") is None
+
+
+def test_a_span_that_lasts_until_now_is_no_time():
+    assert read("I have had it for 26 weeks now.") is None
