@@ -10,7 +10,7 @@ NEXT = re.compile(
     r"|ver m[aá]i?s|加载更多|показать ещ|(?<!er)weiter|nächste|suivant|siguiente|próxim"
     r"|seguinte|successiv|avanti"
     r"|volgende|nästa|neste|næste|seuraava|następn|dalej|další|következő|următ|sonraki|berikut"
-    r"|selanjutnya|tiếp|след|далее|вперед|вперёд|наступ|επόμεν|下一?[页頁]|后页|次|다음|التالي"
+    r"|selanjutnya|tiếp|след|далее|вперед|вперёд|наступ|επόμεν|下一?[页頁]|后页|^\W*次|다음|التالي"
     r"|הבא|بعد|ถัดไป|(?:^\W*|\w )[›»>→⟩►]\W*$|(?:angle|chevron|arrow|caret)[-_]right",
     re.IGNORECASE,
 )

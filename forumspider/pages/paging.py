@@ -75,6 +75,7 @@ def pager_links(
     if counter is None:
         found = [link for link in links if link.shown is None and says_next(link.node)]
         found = [link for link in found if _moves_on(link) and not _turns_back(link)]
+        found.sort(key=lambda link: _is_headline(link, here))
         # On an only page, "previous" and "next" may both lead to the page itself.
         back = {link.url for link in links if found and says_back(link.node)}
         found = found or _by_name(links) or _by_arrows(links) or _by_more(links, here)
@@ -294,6 +295,12 @@ def _by_range(links: list[_Link]) -> list[_Link]:
 
 def _has_ranges(pager: LexborNode) -> bool:
     return bool(_FIRST_RANGE.match(pager.text(separator=" ").rpartition(":")[2].strip()))
+
+
+def _is_headline(link: _Link, here: str) -> tuple[bool, bool]:
+    """One in a side box may say "next" too. It has more words, and leads to another folder."""
+    folder = here.partition("?")[0].rpartition("/")[0]
+    return len(link.node.text().split()) > 3, not link.url.startswith(folder)
 
 
 def _turns_back(link: _Link) -> bool:

@@ -68,6 +68,12 @@ def test_a_pager_that_sorts_by_votes_casts_none():
     assert onward("/q/7", pager) == ["/q/7?sort=votes&page=2"]
 
 
+@pytest.mark.parametrize("headline", ["What to sow next spring", "Next", "试了89次以后"])
+def test_a_headline_that_says_next_does_not_hide_the_pager(headline):
+    html = f'<a href="/news/88">{headline}</a><a href="/talk/garden?from=20">Next</a>'
+    assert onward("/talk/garden", html) == ["/talk/garden?from=20"]
+
+
 def test_older_leads_on_in_a_list_and_back_in_a_thread():
     assert onward("/t/7/p2", '<a href="/t/7/p3">« Older</a>') == ["/t/7/p3"]
     older, newer = '<a href="/t/7/p1">‹ Older</a>', '<a href="/t/7/p3">Newer ›</a>'
