@@ -78,6 +78,16 @@ def _about_rows(reading: Reading) -> str | None:
         keys = set(filter(None, map(key_of, links)))
         if keys and not keys & known:
             return "it leaves out an element that looks like a row"
+    titles = (
+        fields.first([node], rule.link) for rule in rules for node in document.tree.css(rule.row)
+    )
+    urls = {identity.link(document, title.attrs.get("href")) for title in titles if title}
+    strange = [
+        url for url in urls if url and not (identity.board_key(url) or identity.thread_key(url))
+    ]
+    # A board or two may be links to other pages. More are addresses that the site has rewritten.
+    if len(strange) > max(2, len(urls) / 10):
+        return f"{len(strange)} of {len(urls)} rows have addresses of a form that it does not know"
     return None
 
 

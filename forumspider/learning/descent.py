@@ -140,6 +140,8 @@ def _is_worth_following(found: LinkList, is_needed: bool) -> bool:
     """Until some list on the page leads anywhere, even bare links are worth a try."""
     if names_members([entry.url for entry in found.entries]) and found.entries[0].anchor.size < 16:
         return False
+    if found.entries[1:] and len({entry.title for entry in found.entries}) == 1:
+        return False  # A button in each row, which may do something when it is fetched.
     if found.entries[0].row.tag == "th":
         return False  # Columns' headings, which sort the list.
     is_table = bool(found.times and found.counters and found.entries[1:])

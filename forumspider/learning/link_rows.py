@@ -21,8 +21,8 @@ class Entry:
 
     @property
     def is_card(self) -> bool:
-        """The link wraps the whole row."""
-        return self.anchor.size == self.row.size > len(self.title) + 8
+        """The link wraps the row's facts too, if not its buttons."""
+        return self.anchor.size > len(self.title) + 8
 
 
 def entries_of(links: list[tuple[Node, str]]) -> list[Entry]:

@@ -295,6 +295,9 @@ def _is_section(found: LinkList, inner: LinkList) -> bool:
     # Replies that nest under an opening post have times too, and links of its own shape.
     if not (inner.counters or (inner.times and not inner.fits([found.pattern]))):
         return False
+    # Boards whose rows name their sub-boards have times of their own.
+    if 2 * sum(e.row.dates for e in inner.entries) < sum(e.row.dates > 0 for e in found.entries):
+        return False
     held = [e.row for e in inner.entries[:8] if any(o.row.holds(e.row) for o in found.entries)]
     is_own_link = any(row.holds(entry.anchor) for row in held for entry in found.entries)
     return 2 * len(held) > min(len(inner.entries), 8) and not is_own_link

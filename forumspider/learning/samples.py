@@ -95,13 +95,13 @@ def with_counts(profile: Profile, fields: RowFields, samples: list[Sample]) -> P
         count = fields.count_by({number: total - 1 for number, total in totals.items()})
         profile = replace(profile, posts=replies) if count else profile
     rule = fields.thread_rule(count, {s.number: s.last_author for s in samples if s.last_author})
-    if _tells_the_start(replace(profile, threads=(rule,)), fields, samples):
+    if _lags_behind(replace(profile, threads=(rule,)), fields, samples):
         rule = replace(rule, last_time=None, last_author=None)
     return replace(profile, threads=(rule,))
 
 
-def _tells_the_start(profile: Profile, fields: RowFields, samples: list[Sample]) -> bool:
-    """The rows' time is their first post's. Taken for the last, it would end updates too soon."""
+def _lags_behind(profile: Profile, fields: RowFields, samples: list[Sample]) -> bool:
+    """The rows' time is an early post's. Taken for the last, it would end updates too soon."""
     rows = ProfileReader(profile).read_list(fields.list.outline.document).threads
     stated = {row.url: row.listing.last_at for row in rows}
     stale = []
@@ -112,8 +112,7 @@ def _tells_the_start(profile: Profile, fields: RowFields, samples: list[Sample])
             is_alike = shown.relative and last.relative
             margin = _DAY if is_alike else max(shown.precision + last.precision, _DAY)
             if last.timestamp - first.timestamp > margin:
-                stale.append(
-                    abs(shown.timestamp - first.timestamp)
-                    < min(margin, last.timestamp - shown.timestamp)
-                )
+                lag = last.timestamp - shown.timestamp
+                is_first = abs(shown.timestamp - first.timestamp) < min(margin, lag)
+                stale.append(is_first or lag > margin + shown.precision)
     return 2 * sum(stale) > len(stale)

@@ -90,6 +90,10 @@ class _Survey:
                     found.compare_with(self._on_threads)
                     if view is not listing and any(view is v for v, _ in self.descent.boards):
                         found.compare_with(main.prints)
+                        # The index's statistics name the latest post, by its own subject.
+                        found.is_aside |= (
+                            view is self.descent.boards[0][0] and not found.entries[1:]
+                        )
                     kinds.update([kind_of_link(found.entries[0].anchor.raw)] * found.is_aside)
         self.profile = replace(self.profile, not_rows=tuple(sorted(kinds)))
 

@@ -84,7 +84,8 @@ def choose_time(
         ]
         forward = sum(steps) / len(steps) if steps else 0.5
         words = " ".join(s.words for s in list(slot.lineage())[:2])
-        label = f"{words} {slot.first.own} {slot.parent.first.own if slot.parent else ''}"
+        lead = "".join(child.own for child in slot.first.children[:1] if not child.dates)
+        label = f"{words} {lead} {slot.first.own} {slot.parent.first.own if slot.parent else ''}"
         score = (
             4 * len(read) / len(table.records)
             + 2 * (max(forward, 0.9 - forward) - 0.5) * min(len(steps), 4) / 2

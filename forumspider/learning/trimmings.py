@@ -24,7 +24,10 @@ def not_the_authors(body: Slot, time: Slot | None, author: Author | None) -> Ite
     for child in body.children:
         if child.tag in ("blockquote", "pre", "code", "img", "hr"):
             continue
-        is_head = is_heading(child, time, author)
+        # As in a mail, the date may be a line of the text, which then has to stay.
+        is_head = is_heading(child, time, author) and not (
+            child is time and _is_all_of(child, body)
+        )
         is_worded = not is_label(child) or len(set(child.texts.values())) == len(child.nodes)
         if is_worded and not is_head and _is_most_of(child, body, "flow"):
             yield from not_the_authors(child, time, author) if child.tag != "p" else ()
@@ -123,6 +126,10 @@ def _is_link_box(slot: Slot) -> bool:
     labels = {node.size - node.linked for node in nodes}
     is_tags = labels == {0} and slot.support == 1 and len(nodes) > 2
     return is_tags or (len(labels) == 1 and labels != {0} and bool(slot.marks))
+
+
+def _is_all_of(child: Slot, body: Slot) -> bool:
+    return child.support == body.support and child.widest().holds(body)
 
 
 def _is_most_of(child: Slot, body: Slot, measure: str) -> bool:

@@ -19,6 +19,7 @@ from forumspider.pages.document import Document
 from forumspider.urls import SessionIds
 
 _COUNT = re.compile(r"\W*\d[\d,.]*(?: \w+)?\W*|\w+: ?\d+")
+_FIELDS = "input[type=text], input[type=password], select"
 
 
 class View:
@@ -101,7 +102,9 @@ def _is_conversation(posts: PostTable) -> bool:
     dated = sum(node.dates > 0 for node in posts.body.nodes.values()) / len(posts.body.nodes)
     is_prose = posts.body.typical_size > 80 and dated < 0.6
     # Answers may be sorted by votes, but no list's excerpts are as long as they are.
-    is_talk = posts.forward > 0.7 or (posts.body.typical_size > 500 and posts.score > 100)
+    is_long = posts.body.typical_size > 500 and posts.score > 100
+    # A sample of an index's rows rises in three steps of four once in 25 times.
+    is_talk = posts.forward > 0.8 or is_long
     return bool(is_signed and is_prose and is_talk and posts.score >= 25)
 
 
@@ -111,7 +114,8 @@ def _is_post(posts: PostTable) -> bool:
         bool(posts.time) + bool(posts.author) + (posts.score > 20 or (is_long and not posts.time))
     )
     is_count = all(_COUNT.fullmatch(text) for text in posts.body.texts.values())
-    return signs >= 2 and posts.score > 0.8 and not is_count
+    is_form = not posts.time and any(part.raw.css_first(_FIELDS) for part in posts.table.records[0])
+    return signs >= 2 and posts.score > 0.8 and not is_count and not is_form
 
 
 def _are_trimmings(links: LinkList, posts: PostTable) -> bool:

@@ -23,7 +23,7 @@ _FIRST_RANGE = re.compile(r"(?<![\d-])1 ?[-–] ?\d*[05](?![\d-])")
 _A_PAGE = re.compile(r"page|seite|p[aá]gina|страниц|[页頁]|ページ|페이지", re.IGNORECASE)
 _ARROWS = re.compile(r"^\W*(?:>>|»»|››)\W*$")
 # "Next thread" is often this thread's own URL with a direction added.
-_NEIGHBOUR = re.compile(r"[=/,&;-](?:next|prev)[a-z_-]*(?:$|[&;/.])", re.IGNORECASE)
+_NEIGHBOUR = re.compile(r"[=/,&;-](?:get)?(?:next|prev)[a-z_-]*(?:$|[&;/.])", re.IGNORECASE)
 
 _COUNTER_NAME = re.compile(r"(?:page|pg|seite|pagina|(?:limit)?start|offset)\W?", re.IGNORECASE)
 

@@ -11,6 +11,7 @@ from forumspider.pages.dates import DateReader
 from forumspider.pages.document import Document
 from forumspider.pages.edit_notes import without_edit_note
 from forumspider.pages.identity import Identity
+from forumspider.pages.moment import Moment
 from forumspider.pages.profile import PostRule, Profile
 from forumspider.pages.records import Body, Link, Post
 
@@ -146,7 +147,7 @@ class PostReader:
 
     def _post(self, entry: Located, records: frozenset[int]) -> Post | None:
         rule, record, node, shown = entry
-        time = self.dates.read_node(shown, self.document.fetched_at) if shown else None
+        time = self._time(shown, node) if shown else None
         time_text = time.text if time else self._unread_time(shown) if shown else None
         native_id = fields.value(record, rule.id)
         if rule.time and not (time_text or time or native_id):
@@ -173,6 +174,15 @@ class PostReader:
             reactions=_reactions(record, rule),
             edit_note=fields.value(record, rule.edit_note) or edit_note,
         )
+
+    def _time(self, shown: LexborNode, body: LexborNode) -> Moment | None:
+        """Where it is loose text beside the body, a date in the words must not pass for it."""
+        now, frame = self.document.fetched_at, body.parent
+        if frame is not None and frame.mem_id == shown.mem_id:
+            parts = (part for part in shown.iter(include_text=True) if part.mem_id != body.mem_id)
+            if loose := self.dates.read(" ".join(map(fields.text_of, parts)), now):
+                return loose
+        return self.dates.read_node(shown, now)
 
     def _without_signature(self, text: str, author: str | None) -> str:
         """One that no markup sets apart."""

@@ -8,7 +8,7 @@ from forumspider.urls.wording import Wording, vocabulary
 ACTION_URL = re.compile(
     r"quot|reply|report|edit|delet|posting|like|react|thank|vote|log[-_]?(?:in|out)|share|print"
     r"|publish|compose|new-?(?:topic|thread)|bookmark|subscri|regist|search|mark-?(?:as)?read"
-    r"|sign[-_]?(?:in|out|up)",
+    r"|sign[-_]?(?:in|out|up)|favou?rite|/(?:un)?star(?:r?ed)?/\d",
     re.IGNORECASE,
 )
 """Stems that make a link look like a button. It is fit to rank links by, not to drop them."""

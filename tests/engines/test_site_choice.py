@@ -87,3 +87,12 @@ def test_a_switch_to_learning_re_identifies_nothing(crawler, name):
         again = crawler.crawl(server.url, profile="learn", full=1)
     assert (again.code, again.records) == (0, [])
     assert len(crawler.export().records) == len(first.records) > 0
+
+
+def test_rows_whose_addresses_the_site_has_rewritten_are_doubted():
+    rows = "".join(
+        f'<tr><td class="alt1Active" id="f{n}"><a href="/{name}/">{name}</a></td><td></td></tr>'
+        for n, name in enumerate(("orchards", "ponds", "lawns"), 4)
+    )
+    first = '<tr><td class="alt1Active" id="f3">'
+    assert "addresses" in StockSite("vbulletin3", (first, rows + first)).open().notes[0]

@@ -5,6 +5,8 @@ from msgspec.structs import replace
 
 from forumspider.failures import CrawlError
 from forumspider.learning.adaptive import AdaptiveReader
+from forumspider.learning.view import View
+from forumspider.urls import SessionIds
 from tests.learning.sketch import BOARDS, NAMES, PARTS, SITE, Sketch
 
 ROW = '<li><a href="{thread_href}">{title}</a> <b>{replies}</b> <i>{time}</i></li>'
@@ -185,3 +187,30 @@ def test_a_title_that_its_list_shows_in_other_capitals():
         target, title = thread["board_href"], thread["title"]
         sketch.pages[target] = sketch.pages[target].replace(title, title.upper())
     assert sketch.learn().read_thread(sketch.get(thread["thread_href"])).title == title
+
+
+def test_a_link_that_wraps_all_of_its_row_but_the_buttons():
+    row = (
+        '<div class="row"><a href="{thread_href}"><h3>{title}</h3><b class="n">{replies}</b>'
+        '<span class="w">{name}</span> <small>{time}</small></a><ul><li>Hide</li></ul></div>'
+    )
+    Sketch(thread_row=row).check()
+
+
+def test_a_day_that_is_loose_text_beside_words_with_a_date_in_them():
+    post = '<div class="post" id="p{id}">{member} {time:.10}<div class="said">{text}</div></div>'
+    sketch = Sketch(post=post)
+    target, second = sketch.threads[-1]["thread_href"], sketch.threads[-1]["posts"][1]
+    sketch.pages[target] = sketch.pages[target].replace(second["text"], "On 3 March 2019, 10:15.")
+    read = sketch.learn().read_thread(sketch.get(target)).posts[1]
+    assert f"{read.time.at:%Y-%m-%d}" == second["time"][:10]
+
+
+def test_boards_whose_rows_hold_counted_sub_boards_are_no_categories():
+    below = "".join(
+        f'<li><a href="/talk/{{board_slug}}-{name}/">{name} of {{board}}</a> <b>({count})</b></li>'
+        for count, name in ((7, "Questions"), (3, "Sales"))
+    )
+    row = PARTS["board_row"].replace("</a></td>", f"</a><ul>{below}</ul></td>")
+    view = View(Sketch(board_row=row).get("/talk/"), SessionIds(()))
+    assert [entry.title for entry in view.lists[0].entries] == list(BOARDS)

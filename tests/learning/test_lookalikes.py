@@ -1,14 +1,17 @@
 """Links and texts that have the shape of a board, a thread or a field, and are none."""
 
+import re
+
 import pytest
 from msgspec.structs import replace
 
+from forumspider.failures import CrawlError
 from forumspider.learning.mining import regions
 from forumspider.learning.outline import Outline
 from forumspider.learning.thread_rules import with_more_pages
 from forumspider.learning.view import View
 from forumspider.urls import SessionIds
-from tests.learning.sketch import PARTS, Sketch
+from tests.learning.sketch import PARTS, SIZES, Sketch
 
 
 def test_members_in_a_rows_preview_are_no_replies_with_pages_of_their_own():
@@ -271,3 +274,33 @@ def test_a_last_posts_subject_is_no_title_though_a_sub_boards_row_has_one_too():
     )
     view = View(sketch.get("/talk/engines/"), SessionIds())
     assert "/post/" not in view.lists[0].entries[0].url
+
+
+def test_the_latest_post_in_the_indexes_statistics_is_no_row():
+    statistics = (
+        '<table class="sums"><tr><td>108 posts</td><td>Latest: '
+        '<a href="{thread_href}">Re: {title}</a> <i>{time}</i></td></tr></table>'
+    )
+    Sketch(index=PARTS["index"] + statistics).check()
+
+
+def test_a_time_that_is_the_first_replys_is_not_taken_for_the_last():
+    sketch = Sketch()
+    for turn, thread in enumerate(sketch.threads):
+        target, last = thread["thread_href"], thread["time"]
+        sketch.pages[target] = sketch.pages[target].replace(last, f"2024-05-31 10:{turn:02}")
+        sketch.pages[target] = sketch.pages[target].replace(
+            thread["posts"][0]["time"], f"2023-01-{turn + 1:02} 10:00"
+        )
+    rows = sketch.learn().read_list(sketch.get("/talk/engines/")).threads
+    assert [(row.listing.posts, row.listing.last_at) for row in rows] == [(n, None) for n in SIZES]
+
+
+def test_a_button_in_each_row_is_never_fetched():
+    button = '<p class="do"><a href="/keep/{number}">Put this one on my own shelf</a></p>'
+    row = PARTS["board_row"].replace("<tr>", f"<tr><td>{button}</td>")
+    sketch = Sketch(index="<h1>Talk</h1><table>{rows}</table>", board_row=row)
+    sketch.pages["/talk/"] = re.sub(r'<a href="/talk/.*?</a>', "", sketch.pages["/talk/"])
+    with pytest.raises(CrawlError):
+        sketch.learn()
+    assert not [target for target in sketch.fetched if "keep" in target]

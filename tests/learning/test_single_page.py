@@ -4,6 +4,7 @@ import pytest
 
 from forumspider import parse_page
 from forumspider.pages.fields import MAX_RECORDS
+from tests.learning.sketch import words
 
 URL = "http://forum.test/talk/700"
 POSTS = [
@@ -138,3 +139,37 @@ def test_the_stripes_of_two_posts_are_no_ids():
     )
     posts = page(layout, posts=POSTS[:2]).posts
     assert [(post.author, post.post_id) for post in posts] == [("Ann", None), ("Bo", None)]
+
+
+def test_a_labelled_join_date_with_a_clock_is_not_the_posts_time():
+    layout = BLOCK.replace("{joined}", "<b>Joined:</b> {joined} 08:17") + "</div>"
+    found = page(layout.replace("{user}", "/member/{name}"), posts=POSTS[:2]).posts
+    assert [post.posted_at for post in found] == ["2021-03-14T09:15:00", "2021-03-15T09:16:00"]
+
+
+def test_words_that_share_a_paragraph_with_their_date_are_kept():
+    layout = (
+        '<div class="a"><a class="b" href="/member/{name}">{name}</a>'
+        '<div class="d"><p>Sent: {time}<br><br>{text}</p></div></div>'
+    )
+    assert [post.text.splitlines()[-1] for post in page(layout).posts] == [t for _, t in POSTS]
+
+
+def test_the_sections_of_a_form_are_no_posts():
+    layout = (
+        '<div class="a"><h3 class="name">{name}</h3><div class="d">{text} {text} {text}</div>'
+        '<p><input type="text"></p></div>'
+    )
+    assert page(layout.replace(' type="text"', ' type="hidden"')).type == "thread"
+    assert page(layout).type == "other"
+
+
+def test_an_index_whose_times_happen_to_rise_is_no_thread():
+    rows = "".join(
+        f'<tr><td><a href="/board/{n}">{name} and the like</a><div class="about">{words(n, 25)}'
+        f'</div></td><td>{n + 20}</td><td>{9 * n + 50}</td><td><a href="/member/{name}">{name}</a>'
+        f" <span>2024-03-{day} 10:00</span></td></tr>"
+        for n, day in enumerate((11, 12, 13, 10, 14, 15, 16, 10, 17, 12, 19, 11, 15, 13, 20))
+        for name in [words(n, 2).title()]
+    )
+    assert parse_page(f"<table>{rows}</table>", "http://forum.test/").type == "index"

@@ -47,7 +47,7 @@ def ago_at(tokens: list[Token], at: int) -> Found | None:
 def is_fraction(tokens: list[Token], at: int) -> bool:
     whole, point, rest = tokens[at : at + 3]
     is_glued = point.text == "." and point.glued and rest.glued
-    return is_glued and 1 <= whole.digits <= 2 and 1 <= rest.digits <= 2
+    return is_glued and 1 <= whole.digits <= 3 and 1 <= rest.digits <= 2
 
 
 def _amount(tokens: list[Token], at: int) -> tuple[Amount, int] | None:

@@ -108,6 +108,7 @@ def test_takes_nothing_else_for_a_date(text, language):
         (None, "just now", timedelta(), 60),
         (None, "2 weeks, 3 days ago", timedelta(days=17), DAY),
         (None, "1 year, 1 month ago", timedelta(days=396), 31 * DAY),
+        ("zh", "244.5天前", timedelta(days=244.5), DAY),
         (None, "2y", timedelta(days=730), 366 * DAY),
         (None, "5h", timedelta(hours=5), 3600),
         (None, "5m", timedelta(minutes=5), 60),
