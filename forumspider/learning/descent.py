@@ -107,7 +107,9 @@ class Descent:
                 entry = _promising(found)[0]
                 if is_harmless(entry.url) and entry.title not in page_title(view.outline):
                     below = await self.explorer.view(entry.url, clues_of(found, entry))
-                    return below is not None and below.is_thread and below.is_headed(entry.title)
+                    if below is None or not (below.is_thread and below.is_headed(entry.title)):
+                        return False
+                    return not view.is_conversation or _is_more_than_a_profile(below, entry)
         return False
 
     def _has_enough(self) -> bool:
@@ -116,6 +118,11 @@ class Descent:
 
     def _is_board_row(self, found: LinkList) -> bool:
         return found.fits([known.board_pattern for _, known in self.boards])
+
+
+def _is_more_than_a_profile(below: View, entry: Entry) -> bool:
+    """A member's page bears their name and reads as one post, but not as one that is teased."""
+    return any(t.total > 1 or t.body.first.text[:30] in entry.row.text for t in below.posts.tables)
 
 
 def _are_peers(found: LinkList, above: LinkList) -> bool:

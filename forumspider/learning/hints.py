@@ -20,6 +20,7 @@ ASIDE = _words(
     r"sidebar|widget|related|similar|recommend|suggest|footer|trending|popular|latest"
     r"|dialog|cookie"
 )
+IMPRINT = _words(r"©|powered by|\d[.,]\d{3,} ?(?:m?s|sec|sek|сек|秒)")
 AUTHOR = _words(r"author|user-?_?name|nick|poster|creator|pseudo|member|user|name")
 NAME = _words(r"author|user-?_?name|nick")
 RANK = _words(r"(?:\w+\.? )?(?:member|moderator|administrator|participant|profile|newbie)")

@@ -13,8 +13,10 @@ from forumspider.learning.post_table import PostTable
 from forumspider.learning.posts import is_aside
 from forumspider.learning.slots import Table
 from forumspider.learning.time_slots import choose_time, moments
+from forumspider.pages.moment import Moment
 
 _BODIES, _FRAMES, _MAX_TRIMMINGS, _MAX_TIMES, _NEARBY = 4, 3, 350, 4, 30
+_IMPRINT_LENGTH = 300
 _NEVER = HEADINGS | {"a", "body", "button", "form", "label", "li", "p", "pre", "code", "ul", "ol"}
 
 
@@ -48,7 +50,7 @@ def lone_post(
         if is_title and body.size < len(clues.title) + 40:
             continue
         if not is_aside(body) and (table := _framed(outline, body, end, clues)) is not None:
-            table.score *= score
+            table.score *= score * (0.2 if _is_imprint(body) else 1)
             if best is None or table.score > best.score:
                 best = table
     return best
@@ -70,6 +72,11 @@ def namesake(post: PostTable, clues: Clues) -> PostTable | None:
         return None
     is_apart = post.time is not None and other.time.first is not post.time.first
     return other if is_apart and not frame.holds(twin) else None
+
+
+def _is_imprint(body: Node) -> bool:
+    """A page's foot may outweigh a short post, and differ from page to page by its timer."""
+    return body.size < _IMPRINT_LENGTH and bool(hints.IMPRINT.search(body.text))
 
 
 def _body_score(node: Node, heading: Node | None, reply_body: Node | None) -> float:
@@ -116,7 +123,9 @@ def _framed(outline: Outline, body: Node, end: int, clues: Clues) -> PostTable |
             distance = 1 / (1 + len(around) / 400)
             table.score = distance * (min(table.author.score / 7, 1) if table.author else 0.25)
             # A frame that is too small may hold only the day on which the author joined.
-            is_exact = _tells_the_hour(table) and not _has_rival(table, outline, end, clues)
+            is_exact = _tells_its_hour(table, clues.first_reply) and not _has_rival(
+                table, outline, end, clues
+            )
             table.score *= 1 if is_exact else 0.8
             if table.author and table.author.score >= 6 and is_exact:
                 return table
@@ -124,9 +133,14 @@ def _framed(outline: Outline, body: Node, end: int, clues: Clues) -> PostTable |
     return fallback
 
 
-def _tells_the_hour(post: PostTable) -> bool:
-    read = moments(post.time, post.outlines[0].dates) if post.time else {}
-    return any(moment.precision <= 60 or moment.relative for moment in read.values())
+def _tells_its_hour(post: PostTable, reply: Moment | None) -> bool:
+    """A frame that is too wide may hold the time of the last reply."""
+    time = moments(post.time, post.outlines[0].dates).get(0) if post.time else None
+    if time is None or (time.precision > 60 and not time.relative):
+        return False
+    if reply is None or reply.relative != time.relative:
+        return True
+    return time.timestamp <= reply.timestamp + max(time.precision, reply.precision)
 
 
 def _has_rival(post: PostTable, outline: Outline, end: int, clues: Clues) -> bool:

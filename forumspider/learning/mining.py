@@ -77,7 +77,14 @@ def _without_frames(nodes: list[Node]) -> list[Node]:
         if around:
             own[around[-1].order] -= node.dates
         around.append(node)
-    return [node for node in nodes if own[node.order] or not node.dates]
+    kept = [node for node in nodes if own[node.order] or not node.dates]
+    return kept[1:] if kept[1:] and _is_grid(kept[0], kept[1]) else kept
+
+
+def _is_grid(outer: Node, inner: Node) -> bool:
+    """The page's own grid holds the opening post's time too, but is divided unlike a post."""
+    parts = [{(part.tag, part.marks[:1]) for part in node.children} for node in (outer, inner)]
+    return outer.holds(inner) and parts[0].isdisjoint(parts[1])
 
 
 def around_namesakes(outline: Outline) -> Iterator[list[Record]]:

@@ -13,6 +13,7 @@ from forumspider.learning.outline import HEADINGS, Node
 from forumspider.learning.slots import Slot, Table
 from forumspider.learning.time_slots import is_brief
 from forumspider.pages.dates import DateReader
+from forumspider.pages.moment import Moment
 from forumspider.urls import target_of
 
 NAME_LENGTH, _RIVALS = 45, 7
@@ -33,6 +34,7 @@ class Clues:
     """What the list that led here shows, and which is therefore no post."""
     time_marks: tuple[str, ...] = ()
     """Of the replies' times. An opening post alone cannot tell its own from a join date."""
+    first_reply: Moment | None = None
     counts: set[int] = field(default_factory=set)
     """The numbers in the thread's row, one of which may count its posts or its replies."""
 

@@ -14,6 +14,8 @@ class Closings:
     def __init__(self) -> None:
         self._latest: dict[str, list[str]] = {}
         self._streak: dict[str, tuple[str, int]] = {}
+        self.has_hint = False
+        """Some member has ended two posts alike."""
 
     def signatures(self, posts: Iterable[Post]) -> dict[str, str]:
         """Of the members whose last three posts, these included, end alike."""
@@ -28,8 +30,10 @@ class Closings:
             closing = _shared_end(earlier, lines)
             known, count = self._streak.get(name, ("", 0))
             self._streak[name] = closing, count + 1 if closing == known else 1
-            if _MIN_LENGTH <= len(closing) <= _MAX_LENGTH and self._streak[name][1] > 1:
-                found[name] = closing
+            if _MIN_LENGTH <= len(closing) <= _MAX_LENGTH:
+                self.has_hint = True
+                if self._streak[name][1] > 1:
+                    found[name] = closing
         return found
 
 

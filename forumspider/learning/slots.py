@@ -54,12 +54,14 @@ class Slot:
             kids = filter(wanted, self.first.children[:_MAX_CHILDREN])
             return [Slot(self.table, self, {number: child}) for child in kids]
         # Cells are told by their column, whatever their stripes.
-        is_grid = self.tag == "tr" and len({len(n.children) for n in self.nodes.values()}) == 1
+        lengths = {len(node.children) for node in self.nodes.values()}
+        is_grid = self.tag == "tr" and len(lengths) == 1
+        is_uneven = len(lengths) > 1 and min(lengths) > 3
         groups: dict[tuple[str, tuple[str, ...], int], dict[int, Node]] = {}
         for number, node in self.nodes.items():
             seen: dict[tuple[str, tuple[str, ...]], int] = {}
             for child in filter(wanted, node.children[:_MAX_CHILDREN]):
-                kind = child.tag, () if is_grid else child.marks
+                kind = child.tag, () if is_grid else child.marks or _role(child, is_uneven)
                 seen[kind] = turn = seen.get(kind, -1) + 1
                 groups.setdefault((*kind, turn), {})[number] = child
         table, merged = self.table, _merged(list(groups.values()), len(self.nodes))
@@ -88,6 +90,13 @@ class Slot:
         while (parent := slot.parent) and parent.depth and _fills_parent(slot):
             slot = parent
         return slot
+
+
+def _role(node: Node, is_uneven: bool) -> tuple[str, ...]:
+    """In a line of bare spans, a label that some records have shifts the name and the time."""
+    if not is_uneven or node.tag != "span":
+        return ()
+    return ("time",) if node.dates else ("link",) if node.linked else ()
 
 
 def _fills_parent(child: Slot) -> bool:

@@ -26,7 +26,12 @@ from forumspider.learning.samples import (
     with_counts,
 )
 from forumspider.learning.single_page import with_list
-from forumspider.learning.thread_pages import with_later_pages, with_page_furniture, with_posts
+from forumspider.learning.thread_pages import (
+    with_later_pages,
+    with_page_furniture,
+    with_posts,
+    with_signatures,
+)
 from forumspider.learning.threaded import learn_folded, learn_threaded
 from forumspider.learning.time_format import time_format
 from forumspider.learning.url_patterns import identity_pattern, sparing
@@ -78,6 +83,7 @@ class _Survey:
         if rows := [e.row for v, f in self.descent.boards if v is starts[-1] for e in f.entries]:
             self.profile = await with_folders(self.explorer, self.profile, starts[-1], rows)
         self.profile = await with_numbering(self.explorer, self.profile, listing, starts[-1])
+        self.profile = await with_signatures(self.explorer, self.profile, self.samples, found)
         return self._finished(starts, listing)
 
     def _set_side_boxes_apart(self, listing: View, main: LinkList) -> None:

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from forumspider.learning import navigation
+from forumspider.learning.explorer import Explorer
 from forumspider.learning.headings import title_selector
 from forumspider.learning.links import site_links
+from forumspider.learning.lists import LinkList
 from forumspider.learning.lookalikes import members_pass_for_boards
 from forumspider.learning.samples import Sample
 from forumspider.learning.selectors import page_selectors
@@ -20,6 +22,7 @@ from forumspider.pages.profile import Profile
 from forumspider.pages.profile_reader import ProfileReader
 
 _ENOUGH_POSTS = 45
+_POSTS_FOR_SIGNATURES, _MORE_THREADS = 80, 16
 
 
 def with_posts(profile: Profile, views: Sequence[View]) -> Profile:
@@ -52,7 +55,7 @@ def with_page_furniture(
         is_menu = navigation.lists_the_menu(crumbs, firsts[0], listing, identity.board_key)
         crumbs = None if is_menu else crumbs
     return replace(
-        _with_signatures(profile, [view for sample in samples for view in sample.pages]),
+        profile,
         title=title_selector([(v.outline, s.entry.title) for s in samples for v in s.pages], posts),
         breadcrumb=crumbs,
         thread_pager=_pager_selector(profile, [view for s in samples for view in s.pages]),
@@ -72,14 +75,26 @@ def _named_board(identity: Identity, listing: View, sample: Sample) -> str | Non
     return next(filter(None, map(identity.board_key, filter(None, urls))), None)
 
 
-def _with_signatures(profile: Profile, views: Sequence[View]) -> Profile:
-    reader = ProfileReader(profile)
+async def with_signatures(
+    explorer: Explorer, profile: Profile, samples: Sequence[Sample], found: LinkList
+) -> Profile:
+    """Those that no markup sets apart. On a hint of one, it reads further threads of the list."""
+    reader, closings = ProfileReader(profile), Closings()
+    views = [view for sample in samples for view in sample.pages]
     posts = [post for view in views for post in reader.read_thread(view.document).posts]
+    known = closings.signatures(posts)
+    for url in [entry.url for entry in found.entries if not explorer.seen(entry.url)][
+        :_MORE_THREADS
+    ]:
+        if not closings.has_hint or len(posts) >= _POSTS_FOR_SIGNATURES or dividing_line(posts):
+            break
+        if view := await explorer.view(url):
+            posts += (more := reader.read_thread(view.document).posts)
+            known |= closings.signatures(more)
     if line := dividing_line(posts):
         return replace(profile, signature_line=line)
-    found = Closings().signatures(posts)
     # One member's habit of signing off is their own words. Two make it the forum's doing.
-    return replace(profile, signatures=found) if len(found) > 1 else profile
+    return replace(profile, signatures=known) if len(known) > 1 else profile
 
 
 def _row_board(profile: Profile, row: str, listing: View) -> str | None:

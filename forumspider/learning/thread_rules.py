@@ -79,9 +79,11 @@ def _opening(
     starts = [record[0] for _, record in located_records(outline, rule)]
     names = set(replies.author.names.values()) if replies.author else set()
     marks = replies.time.marks if replies.time else ()
+    times = moments(replies.time, outline.dates).values() if replies.time else ()
+    first = min(times, key=lambda time: time.timestamp, default=None)
     found = lone_post(
         outline,
-        replace(clues, names=clues.names | names, time_marks=marks),
+        replace(clues, names=clues.names | names, time_marks=marks, first_reply=first),
         starts,
         replies.body.first,
         _OPENING,
@@ -126,10 +128,10 @@ def post_rules(pages: Sequence[tuple[Outline, Clues, PageOfPosts]]) -> list[Post
     """Each page proposes rules. Those that read best are refined on all the pages' posts."""
     trial = _Trial([outline for outline, _, _ in pages], {n for _, c, _ in pages for n in c.names})
     proposals = [rule for _, _, posts in pages for rule in posts.rules]
-    openings = [rule for rule in dict.fromkeys(proposals) if rule.opening]
     # Of rules that read these pages equally well, the one that most propose is safest elsewhere.
     votes = Counter((rule.record, rule.body) for rule in proposals)
     ranked = sorted(dict.fromkeys(proposals), key=lambda rule: -votes[rule.record, rule.body])
+    openings = [rule for rule in ranked if rule.opening]
     replies = [[rule] for rule in ranked if not rule.opening] or [[]]
 
     def merit(rules: list[PostRule]) -> float:

@@ -208,9 +208,9 @@ def test_a_day_that_is_loose_text_beside_words_with_a_date_in_them():
 
 def test_boards_whose_rows_hold_counted_sub_boards_are_no_categories():
     below = "".join(
-        f'<li><a href="/talk/{{board_slug}}-{name}/">{name} of {{board}}</a> <b>({count})</b></li>'
+        f'<tr><td><a href="/talk/{{board_slug}}-{name}/">{name} of {{board}}</a> <b>({count})</b>'
         for count, name in ((7, "Questions"), (3, "Sales"))
     )
-    row = PARTS["board_row"].replace("</a></td>", f"</a><ul>{below}</ul></td>")
+    row = PARTS["board_row"].replace("</a></td>", f"</a><table>{below}</table></td>")
     view = View(Sketch(board_row=row).get("/talk/"), SessionIds(()))
     assert [entry.title for entry in view.lists[0].entries] == list(BOARDS)

@@ -11,7 +11,7 @@ from forumspider.learning.outline import Outline
 from forumspider.learning.thread_rules import with_more_pages
 from forumspider.learning.view import View
 from forumspider.urls import SessionIds
-from tests.learning.sketch import PARTS, SIZES, Sketch
+from tests.learning.sketch import PARTS, SITE, SIZES, Sketch
 
 
 def test_members_in_a_rows_preview_are_no_replies_with_pages_of_their_own():
@@ -304,3 +304,16 @@ def test_a_button_in_each_row_is_never_fetched():
     with pytest.raises(CrawlError):
         sketch.learn()
     assert not [target for target in sketch.fetched if "keep" in target]
+
+
+def test_a_thread_is_no_list_of_its_authors_pages():
+    member = '<a href="/info/{id}">{name} the {id}th</a>'
+    sketch = Sketch(post=PARTS["post"].replace("{member}", member))
+    for post in (post for thread in sketch.threads for post in thread["posts"]):
+        sketch.pages[f"/info/{post['id']}"] = (
+            '<h1>{name} the {id}th</h1><div><a href="/who/x">{name}</a> <i>{time}</i>'
+            "<div>I have ridden since my school days and mend what I can.</div></div>"
+        ).format_map(post)
+    reader = sketch.learn()
+    assert reader.thread_key(SITE + sketch.threads[0]["thread_href"])
+    assert not reader.thread_key(SITE + "/info/1000")

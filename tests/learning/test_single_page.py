@@ -142,8 +142,11 @@ def test_the_stripes_of_two_posts_are_no_ids():
 
 
 def test_a_labelled_join_date_with_a_clock_is_not_the_posts_time():
-    layout = BLOCK.replace("{joined}", "<b>Joined:</b> {joined} 08:17") + "</div>"
-    found = page(layout.replace("{user}", "/member/{name}"), posts=POSTS[:2]).posts
+    layout = (
+        '<div class="a"><a href="/member/{name}">{name}</a><div class="b"><b>Joined:</b> {joined}'
+        ' 08:17</div><div class="c"><b>Sent:</b> {time}</div><div class="d">{text}</div></div>'
+    )
+    found = page(layout, posts=POSTS[:2]).posts
     assert [post.posted_at for post in found] == ["2021-03-14T09:15:00", "2021-03-15T09:16:00"]
 
 

@@ -1,0 +1,68 @@
+"""An opening post in its own markup, which few samples show and much else resembles."""
+
+from forumspider import parse_page
+from tests.learning.sketch import NOW, PARTS, SITE, Sketch, words
+
+OPENING = (
+    '<div class="lead"><p class="line">{member} <span class="when">{time}</span></p>'
+    '<div class="words">{text}</div></div>'
+)
+
+
+def with_openings(opening, frame="{head}{opening}{replies}", **parts):
+    """`opening` is markup, or gives it for a thread."""
+    sketch = Sketch(**parts)
+    for thread in sketch.threads:
+        first, *rest = thread["posts"]
+        markup = opening if isinstance(opening, str) else opening(thread)
+        sketch.pages[thread["thread_href"]] = frame.format(
+            head=PARTS["thread"].format(rows="", **thread),
+            opening=markup.format_map(first | {"last": thread["time"]}),
+            replies="".join(map(sketch.parts["post"].format_map, rest)),
+        )
+    return sketch
+
+
+def test_a_label_in_some_bylines_shifts_neither_name_nor_time():
+    def opening(thread):
+        label = '<span class="mark">Pinned</span><span>•</span>' * (thread["number"] % 3 == 0)
+        return (
+            f'<div class="lead"><p class="line"><span>0</span><span>•</span>{label}'
+            "<span>{member}</span><span>•</span><span>{time}</span><span>•</span>"
+            '<span>{id} views</span></p><div class="words">{text}</div></div>'
+        )
+
+    with_openings(opening).check()
+
+
+def test_the_pages_grid_is_no_post_around_the_replies():
+    post = (
+        '<div class="row"><div class="narrow"><img src="/face.png"></div><div class="wide">'
+        "<h5>{member} <span>{time}</span></h5>{text}</div></div>"
+    )
+    frame = (
+        '<div class="row"><div class="main">{head}{opening}<ul>{replies}</ul></div>'
+        f'<div class="beside"><h5>About</h5>{words(3, 30)}</div></div>'
+    )
+    sketch = with_openings(OPENING, frame, post=post)
+    thread = sketch.threads[1]
+    page = parse_page(sketch.pages[thread["thread_href"]], SITE + thread["thread_href"])
+    assert [post.text for post in page.posts] == [post["text"] for post in thread["posts"]]
+
+
+def test_the_time_of_the_last_reply_is_not_the_opening_posts():
+    def opening(thread):
+        count = '<div class="sum">Replies until {last}</div>' * bool(thread["replies"])
+        return OPENING.replace("{time}", "{time:.10}") + count
+
+    sketch = with_openings(opening, '{head}<div class="all">{opening}{replies}</div>')
+    thread = sketch.threads[-1]
+    first = sketch.learn().read_thread(sketch.get(thread["thread_href"])).posts[0]
+    assert first.time_text == thread["posts"][0]["time"][:10]
+
+
+def test_a_pages_foot_does_not_outweigh_a_short_only_post():
+    opening = OPENING.format(member='<a href="/member/4">Ann</a>', time=NOW, text="Any oil left?")
+    foot = "<div>This page was put together in 0.038 seconds, by the club's own machine.</div>"
+    page = parse_page(f"<div><h1>Oil</h1>{opening}{foot}</div>", SITE + "/talk/7")
+    assert [post.text for post in page.posts] == ["Any oil left?"]
