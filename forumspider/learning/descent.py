@@ -47,6 +47,16 @@ class Descent:
                 useful |= await self._follow(view, found, depth)
         return useful
 
+    async def find_replies(self) -> None:
+        """Puts a thread that has replies in the place of those that were met, if they have none."""
+        found = self.threads[0][1]
+        for entry in _promising(found)[: _NEIGHBOURS + 1]:
+            if any(table.total > 1 for view in self.thread_pages for table in view.posts.tables):
+                return
+            view = await self.explorer.view(entry.url, clues_of(found, entry))
+            if view and view.is_thread:
+                self.thread_pages = [view]
+
     async def _follow(self, view: View, found: LinkList, depth: int) -> bool:
         if found.pattern in self._dead_ends:
             return False

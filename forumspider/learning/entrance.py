@@ -56,12 +56,19 @@ async def _first_forum(explorer: Explorer, urls: list[str]) -> Entrance | None:
         if view is None or _is_plainly_thread(view):
             continue
         descent = Descent(explorer)
-        if await descent.explore(view) and not is_blog(descent):
+        if await descent.explore(view) and not await _is_blog(descent):
             is_teasing = all(found.is_aside for _, found in descent.threads)
             if not is_teasing and not _is_one_of(view, descent):
                 return view, descent
             teasing = teasing or (view, descent)
     return teasing
+
+
+async def _is_blog(descent: Descent) -> bool:
+    """A page with one post could be of either, so it looks for one with replies first."""
+    if is_blog(descent):
+        await descent.find_replies()
+    return is_blog(descent)
 
 
 def _is_one_of(view: View, descent: Descent) -> bool:

@@ -23,6 +23,7 @@ ASIDE = _words(
 IMPRINT = _words(r"©|powered by|\d[.,]\d{3,} ?(?:m?s|sec|sek|сек|秒)")
 AUTHOR = _words(r"author|user-?_?name|nick|poster|creator|pseudo|member|user|name")
 NAME = _words(r"author|user-?_?name|nick")
+TITLE = _words(r"title|subject|name")
 RANK = _words(r"(?:\w+\.? )?(?:member|moderator|administrator|participant|profile|newbie)")
 NOT_AUTHOR = _words(
     r"rank|title|group|role|badge|status|location|from|count|signature|subject|level|edit|quot"

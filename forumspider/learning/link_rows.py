@@ -1,10 +1,11 @@
 """Find the row around each link of a list."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from forumspider.learning import hints
 from forumspider.learning.outline import Node
-from forumspider.pages.fields import link_title
+from forumspider.pages.fields import following, link_title
 
 _LONE_ROW_LENGTH = 500
 
@@ -14,15 +15,17 @@ class Entry:
     anchor: Node
     url: str
     row: Node
+    appendix: Node | None = None
+    """An element that closes the link in every row, such as a description or "by Ann"."""
 
     @property
     def title(self) -> str:
-        return link_title(self.anchor.raw)
+        return link_title(self.anchor.raw, self.appendix.raw if self.appendix else None)
 
     @property
     def is_card(self) -> bool:
         """The link wraps the row's facts too, if not its buttons."""
-        return self.anchor.size > len(self.title) + 8
+        return self.appendix is None and self.anchor.size > len(self.title) + 8
 
 
 def entries_of(links: list[tuple[Node, str]]) -> list[Entry]:
@@ -50,7 +53,18 @@ def entries_of(links: list[tuple[Node, str]]) -> list[Entry]:
         is_row = rows[0] is not anchors[0] and not _is_layout(rows[0])
         if not (is_row and any(map(str.isdigit, rows[0].text)) and hints.is_harmless(links[0][1])):
             return []
-    return [Entry(anchor, url, row) for (anchor, url), row in zip(links, rows, strict=True)]
+    parts = zip(links, rows, _appendices(anchors), strict=True)
+    return [Entry(anchor, url, row, appendix) for (anchor, url), row, appendix in parts]
+
+
+def _appendices(anchors: list[Node]) -> Sequence[Node | None]:
+    """One title may end in an element of its own. If all do, the element is no part of them."""
+    ends = [anchor.children[-1] if anchor.own and anchor.children else None for anchor in anchors]
+    closing = [end for end in ends if end and end.size and following(end.raw) is None]
+    is_regular = len(closing) == len(anchors) > 2 and len({(e.tag, e.marks) for e in closing}) == 1
+    worded = {anchor.own for anchor in anchors if any(map(str.isalpha, anchor.own))}
+    are_titles = is_regular and 2 * len(worded) > len(anchors)
+    return ends if are_titles and not hints.TITLE.search(closing[0].words) else [None] * len(ends)
 
 
 def _is_layout(row: Node) -> bool:

@@ -27,6 +27,7 @@ _MAX_ROWS, _MAX_LISTS = 30, 14
 _PREFIX = re.compile(r"^\w{1,4} ?[:：] ?|^\d[\d,.]* (?=\w+$)")
 """Titles that differ only in it are the same: "Re: ", or the number of "12 topics"."""
 _CLOCK = re.compile(r"\d:\d\d")
+_DIGIT = re.compile(r"\d")
 _LATER_PAGE = re.compile(r"/?[/?](?:[a-z]+[/=-]?)?\d+/?")
 _COUNTER_LENGTH = 60
 
@@ -209,7 +210,7 @@ def _is_counter(slot: Slot, link: Slot | None) -> bool:
         return False
     if link is not None and link.holds(slot):
         return False
-    nodes = [node for node in slot.nodes.values() if node.size]
+    nodes = [node for node in counting(slot).values() if node.size]
     is_titled = slot.holds(link)
     if len(slot.first.own) > 20 if is_titled else slot.typical_size > _COUNTER_LENGTH:
         return False
@@ -218,6 +219,13 @@ def _is_counter(slot: Slot, link: Slot | None) -> bool:
     )
     labels = {re.sub(r"[\W\d]+", "", node.own)[:4] for node in nodes}
     return own >= 0.7 * len(nodes) and len(labels) <= max(1, min(3, len(nodes) - 1))
+
+
+def counting(slot: Slot) -> dict[int, Node]:
+    """Its elements, but for those that say zero in words, such as "No replies yet"."""
+    worded = {n: node.own for n, node in slot.nodes.items() if not _DIGIT.search(node.own)}
+    is_zero = len(set(worded.values())) == 1 and len(worded) < len(slot.nodes) - 2
+    return {n: node for n, node in slot.nodes.items() if not (is_zero and worded.get(n))}
 
 
 def _numbers_the_rows(slot: Slot) -> bool:

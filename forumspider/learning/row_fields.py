@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from forumspider.learning import hints
 from forumspider.learning.hints import is_harmless, route_of
 from forumspider.learning.link_rows import Entry
-from forumspider.learning.lists import LinkList, row_numbers
+from forumspider.learning.lists import LinkList, counting, row_numbers
 from forumspider.learning.outline import Node
 from forumspider.learning.post_author import shared_start
 from forumspider.learning.selectors import field_selector, record_selector, steps
@@ -66,17 +66,18 @@ class RowFields:
         for count, values in self.likely_replies():
             gaps = Counter(total - values[n] for n, total in totals.items() if n in values)
             plus = 1 if gaps[1] >= gaps[0] or 0 in values.values() else 0
-            if 2 * gaps[plus] > len(totals) and (best is None or gaps[plus] > best[0]):
-                hides_zero = bool(plus) and self._hides_zero(count, values, totals)
+            # A thread of one post may show no number.
+            shown = sum(total > 1 or n in values for n, total in totals.items())
+            if 2 * gaps[plus] > shown and (best is None or gaps[plus] > best[0]):
+                hides_zero = self._hides_zero(replace(count, plus=plus), totals)
                 best = gaps[plus], replace(count, plus=plus, hides_zero=hides_zero)
         return best[1] if best else None
 
-    def _hides_zero(self, count: Count, values: dict[int, int], totals: Mapping[int, int]) -> bool:
-        """No row shows a zero, and the rows that show nothing are of threads with one post."""
-        bare = [
-            n for n, row in enumerate(self._records) if fields.first(row, count.selector) is None
-        ]
-        is_common = 8 * len(bare) > len(values) and 0 not in values.values()
+    def _hides_zero(self, count: Count, totals: Mapping[int, int]) -> bool:
+        """No row tells of one post, and the rows that show no number are of such threads."""
+        stated = [fields.count(row, count) for row in self._records]
+        bare = [number for number, posts in enumerate(stated) if posts is None]
+        is_common = 9 * len(bare) > len(stated) and 1 not in stated
         return is_common and all(totals.get(number, 1) == 1 for number in bare)
 
     def proven_count(self, rules: Iterable[RowRule]) -> Count | None:
@@ -103,7 +104,7 @@ class RowFields:
     def columns(self) -> Iterator[tuple[Count, dict[int, int]]]:
         """Each column of numbers, with its value in each row that has one."""
         for slot in self.list.counters:
-            found = {number: row_numbers(node) for number, node in slot.nodes.items()}
+            found = {number: row_numbers(node) for number, node in counting(slot).items()}
             # A number that follows the title is counted from the end: a title may have its own.
             is_titled = slot.holds(self.list.title)
             for index in [-1] if is_titled else range(min(max(map(len, found.values())), 3)):
@@ -146,12 +147,13 @@ class RowFields:
         return len(set(slot.texts.values())) if slot else 0
 
     def _rule(self, wrote_last: Names | None = None) -> RowRule:
-        link = self.list.link
+        link, end = self.list.link, self.list.entries[0].appendix
         author, last = self._last_author(wrote_last), self._last_link()
         return RowRule(
             row=self.row,
             span=self.list.table.span,
             link=self._selector(link) if link and link.support > 0.95 else self._loose_link(),
+            after_title=f"a > {steps(end.tag, end.marks)[0]}:last-child" if end else None,
             last_time=self._selector(self.time) if self.time else None,
             last_author=self._name_field(author.widest()) if author else None,
             last_link=self._selector(last) if last else None,

@@ -77,8 +77,11 @@ class _Survey:
             return await _Survey(self.explorer).run(named)
         starts = await self._find_starts(top)
         self._learn_lists()
-        if index is None and starts[-1] is not top and not self._is_paged(top):
+        is_teasing = listing is top and bool(self._proven_boards) and not found.has_facts
+        if index is None and (starts[-1] is not top or is_teasing) and not self._is_paged(top):
             # A portal only teases the latest threads, by links that the boards may not use.
+            for teasers in top.lists:
+                teasers.is_aside |= teasers.fits(self.profile.thread_id)
             return await _Survey(self.explorer).run(starts[-1])
         if rows := [e.row for v, f in self.descent.boards if v is starts[-1] for e in f.entries]:
             self.profile = await with_folders(self.explorer, self.profile, starts[-1], rows)

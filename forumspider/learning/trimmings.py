@@ -142,7 +142,14 @@ def _is_signature(slot: Slot, author: Author | None) -> bool:
         return False
     # A note of an edit may stand below it.
     closes = sum(map(is_last, slot.nodes.values())) > 0.6 * len(slot.nodes)
-    return closes and follows_author(slot, author)
+    return closes and follows_author(slot, author) and _is_habit(slot, author)
+
+
+def _is_habit(slot: Slot, author: Author | None) -> bool:
+    """Those who have it have it in most posts. A member may well paste one listing twice."""
+    names = author.names if author else {}
+    users = {names[number] for number in slot.nodes.keys() & names.keys()}
+    return len(slot.nodes) > 0.6 * sum(name in users for name in names.values())
 
 
 def signature_separator(body: Slot, author: Author | None) -> Slot | None:

@@ -76,9 +76,11 @@ def _first_line(anchor: LexborNode) -> str:
     return words_of(head) if head and end and head.is_element_node and end.tag == "br" else ""
 
 
-def link_title(anchor: LexborNode) -> str:
+def link_title(anchor: LexborNode, appendix: LexborNode | None = None) -> str:
     """Its tooltip may have the whole of a title that is cut short."""
     shown = link_text(anchor)
+    if appendix is not None:
+        shown = words_of(anchor).removesuffix(words_of(appendix)).rstrip() or shown
     whole = " ".join((anchor.attrs.get("title") or "").split())
     if whole and shown.endswith(f" {whole}") and not is_leaf(anchor):
         return whole  # The link begins with a label.
@@ -137,9 +139,12 @@ def numbers(text: str) -> list[int | None]:
 
 
 def count(record: Record, rule: Count | None) -> int | None:
-    if rule is None or (node := first(record, rule.selector)) is None:
-        return rule.plus if rule and rule.hides_zero else None
-    found = numbers(spaced_text(node))
+    if rule is None:
+        return None
+    node = first(record, rule.selector)
+    found = [] if node is None else numbers(spaced_text(node))
+    if not found and rule.hides_zero:
+        return 1
     number = found[rule.index] if -len(found) <= rule.index < len(found) else None
     return None if number is None else number + rule.plus
 

@@ -30,7 +30,7 @@ class Count(_Rule, frozen=True, kw_only=True):
     plus: int = 0
     """1 where the forum counts replies, and so leaves out the opening post."""
     hides_zero: bool = False
-    """A row with no replies has no such element."""
+    """A row with no replies shows no number."""
 
 
 class RowRule(_Rule, frozen=True, kw_only=True):
@@ -40,6 +40,8 @@ class RowRule(_Rule, frozen=True, kw_only=True):
     span: int = 1
     """How many sibling elements make one row, counting `row`."""
     link: str
+    after_title: str | None = None
+    """An element at the end of the link that is no part of the title."""
     description: str | Field | None = None
     posts: Count | None = None
     threads: Count | None = None

@@ -38,9 +38,7 @@ class RowReader:
             for record, anchor, url, key in self._rows(rule, self.identity.thread_key):
                 is_teaser = self._last_posts and fields.is_within(anchor, self._last_posts)
                 if key not in rows and key not in replies and not is_teaser:
-                    rows[key] = self._thread(
-                        rule, record, fields.link_title(anchor), url, key, replies
-                    )
+                    rows[key] = self._thread(rule, record, _title(anchor, rule), url, key, replies)
                     places[anchor.mem_id] = key
         if len(rules) < 2:
             return list(rows.values())
@@ -95,7 +93,7 @@ class RowReader:
                     about = fields.value(record, rule.description) or ""
                     listing = self._listing(record, rule)
                     rows[key] = BoardRow(
-                        key, url, Route(url), fields.link_title(anchor), about, None, listing
+                        key, url, Route(url), _title(anchor, rule), about, None, listing
                     )
                     last = _last_post_cell(record, anchor, rule)
                     self._last_posts |= last
@@ -164,6 +162,10 @@ class RowReader:
             last_link=target_of(link) + "".join(link.partition("#")[1:]) if link else None,
             counters=() if None in counters else tuple(n for n in counters if n is not None),
         )
+
+
+def _title(anchor: LexborNode, rule: RowRule) -> str:
+    return fields.link_title(anchor, fields.first([anchor], rule.after_title))
 
 
 def _last_post_cell(record: fields.Record, title: LexborNode, rule: RowRule) -> set[int]:

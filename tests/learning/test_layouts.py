@@ -1,5 +1,7 @@
 """Lists and bylines that are built in less usual ways."""
 
+import re
+
 import pytest
 from msgspec.structs import replace
 
@@ -214,3 +216,32 @@ def test_boards_whose_rows_hold_counted_sub_boards_are_no_categories():
     row = PARTS["board_row"].replace("</a></td>", f"</a><table>{below}</table></td>")
     view = View(Sketch(board_row=row).get("/talk/"), SessionIds(()))
     assert [entry.title for entry in view.lists[0].entries] == list(BOARDS)
+
+
+def test_links_that_end_in_a_description_or_a_byline():
+    Sketch(
+        board_row=PARTS["board_row"].replace("</a>", ' <span class="d">All on {board}</span></a>'),
+        thread_row=PARTS["thread_row"].replace("</a>", ' <span class="d">by {name}</span></a>', 1),
+    ).check()
+
+
+@pytest.mark.parametrize("zero", ['<div class="b">No replies yet</div>', ""])
+@pytest.mark.parametrize("plus", [0, 1])
+def test_threads_of_one_post_whose_rows_show_no_number(monkeypatch, zero, plus):
+    monkeypatch.setattr("tests.learning.sketch.SIZES", (1, 7, 1, 5, 4, 6, 1, 1))
+    sketch = Sketch()
+    for target, page in sketch.pages.items():
+        page = page.replace('<div class="b">0</div>', zero)
+        sketch.pages[target] = re.sub(r'(?<="b">)\d', lambda n: str(int(n[0]) + plus), page)
+    sketch.check()
+
+
+def test_an_index_that_names_each_boards_latest_threads():
+    sketch = Sketch()
+    latest = '<li><a href="{thread_href}"><b>{title}</b> by {name}</a></li>'
+    sketch.pages["/talk/"] = "<h1>Talk</h1><dl>" + "".join(
+        '<dt><a href="{board_href}">{board}</a></dt>'.format_map(sketch.threads[first])
+        + f"<dd><ul>{''.join(map(latest.format_map, sketch.threads[first : first + 3]))}</ul></dd>"
+        for first in range(0, 24, 6)
+    )
+    sketch.check()
