@@ -213,7 +213,17 @@ def _author_score(
     elif distinct == 1 and total > 1 and not is_named:
         # One member may talk alone, but a button's label is far likelier.
         score -= min(total, 4) * 0.6
+    if time and _signs_a_later_time(slot, time):
+        score -= 3
     return score + (0.3 if time and slot.distance(time) <= 3 else 0)
+
+
+def _signs_a_later_time(name: Slot, time: Slot) -> bool:
+    """A byline may go on to say who replied or edited last, and when."""
+    line, clause = time.parent, name.parent
+    if line is None or clause is None or clause is line or not is_brief(line):
+        return False
+    return line.holds(clause) and name.place > time.place and clause.first.dates > 0
 
 
 def _acts(link: str, name: str) -> bool:

@@ -92,6 +92,7 @@ def choose_time(
             + 1.5 * sum(moment.precision <= 60 for moment in read.values()) / len(read)
             + len({moment.at for moment in read.values()}) / len(read)
             + 0.5 * any(moment.relative for moment in read.values())
+            + 0.6 * any(_is_stated(slot, moment) for moment in read.values())
             + 0.4 * bool(hints.POST_TIME.search(words))
             + 1.5 * bool(marks and slot.marks == marks)
             # One time on many threads' pages is the site's, or the board's.
@@ -105,6 +106,11 @@ def choose_time(
         if best is None or score > best[0]:
             best = score, slot, forward
     return best and best[1:]
+
+
+def _is_stated(slot: Slot, moment: Moment) -> bool:
+    """It outweighs an age beside it, which gets coarser as the post gets older."""
+    return slot.tag == "time" and not moment.relative and moment.precision <= 60
 
 
 def _is_constant(read: dict[int, Moment]) -> bool:

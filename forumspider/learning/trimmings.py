@@ -11,7 +11,7 @@ from forumspider.learning.time_slots import is_brief, moments
 from forumspider.pages.body import ATTACHMENT
 from forumspider.pages.dates import DateReader
 from forumspider.pages.fields import following, text_of
-from forumspider.pages.furniture import is_quote
+from forumspider.pages.furniture import code_in, is_quote
 
 WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\W\d_]+")
 _RULE = re.compile(r"[-_–—]{2,}")
@@ -139,6 +139,8 @@ def _is_most_of(child: Slot, body: Slot, measure: str) -> bool:
 
 def _is_signature(slot: Slot, author: Author | None) -> bool:
     if not slot.marks or slot.tag in INLINE - {"span", "small", "font"}:
+        return False
+    if all(code_in(node.raw) for node in slot.nodes.values()):
         return False
     # A note of an edit may stand below it.
     closes = sum(map(is_last, slot.nodes.values())) > 0.6 * len(slot.nodes)

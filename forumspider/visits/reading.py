@@ -28,8 +28,7 @@ class Reading:
         self.late = 0
         """How many of them were written after its row was."""
         self.pages = 0
-        self.first_at: Moment | None = None
-        """The time of the opening post, if that was read."""
+        self._opening: Post | None = None
         self.last_at: Moment | None = None
         self.read_at: datetime | None = None
         self.stated = self.row.listing.posts
@@ -45,6 +44,11 @@ class Reading:
         self._is_last_author = self._ends_on_kept_page = False
         self._failure: PageError | None = None
         self._kept: Kept | None = None
+
+    @property
+    def first_at(self) -> Moment | None:
+        """The time of the opening post, if that was read."""
+        return self._opening.time if self._opening else None
 
     @property
     def shortfall(self) -> int:
@@ -199,13 +203,20 @@ class Reading:
         """Posts with no id that are alike on one page are several; across pages they are one."""
         seen, fresh = self._seen, []
         on_page: set[str] = set()
-        for post in page.posts:
+        for post in page.posts[self._stands_for_opening(page.posts) :]:
             mark = post_mark(post)
             if mark not in seen and not (post.native_id and mark in on_page):
                 fresh.append(post)
                 on_page.add(mark)
         seen |= on_page
         return await self.keeper.without_earlier(fresh)
+
+    def _stands_for_opening(self, posts: list[Post]) -> bool:
+        """A later page may keep the opening post's frame, with a link in place of its words."""
+        if self._opening is None or len(posts) < 2 or posts[0].native_id:
+            return False
+        signed, opened = ((post.author, post.time_text) for post in (posts[0], self._opening))
+        return signed == opened and all(post.native_id for post in posts[1:])
 
     async def _take(
         self, route: Route | None, document: Document, page: Page, fresh: list[Post]
@@ -218,7 +229,7 @@ class Reading:
             mark = PageMark(route, self.found, repeats, post_mark(fresh[0]), self.keeper.position)
             self._marks = _thinned([*self._marks, mark])
         if fresh and not self.found:
-            self.first_at = fresh[0].time
+            self._opening = fresh[0]
         self.read_at = self._context.time_of(document)
         self._ends_on_kept_page = self._context.fetcher.was_kept(document)
         self.pages += 1

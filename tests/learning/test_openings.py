@@ -1,7 +1,13 @@
 """An opening post in its own markup, which few samples show and much else resembles."""
 
+import re
+
 from forumspider import parse_page
+from forumspider.pages.document import Document
 from tests.learning.sketch import NOW, PARTS, SITE, Sketch, words
+from tests.support.forum import Fetcher, differences
+from tests.support.forum.themes.medley import Recipe, build
+from tests.visits.bench import Bench
 
 OPENING = (
     '<div class="lead"><p class="line">{member} <span class="when">{time}</span></p>'
@@ -66,3 +72,31 @@ def test_a_pages_foot_does_not_outweigh_a_short_only_post():
     foot = "<div>This page was put together in 0.038 seconds, by the club's own machine.</div>"
     page = parse_page(f"<div><h1>Oil</h1>{opening}{foot}</div>", SITE + "/talk/7")
     assert [post.text for post in page.posts] == ["Any oil left?"]
+
+
+def test_who_replied_last_did_not_write_the_opening_post():
+    def opening(thread):
+        last = '<span class="user"> Last reply by <a href="/who/{0}" title="{0}">{0}</a> <i>{1}</i>'
+        ending = last.format(thread["name"], thread["time"]) + "</span></p>"
+        return OPENING.replace("</p>", ending).replace("{member}", "<b>{name}</b>")
+
+    with_openings(opening).check()
+
+
+def test_a_stand_in_for_the_opening_post_on_later_pages_is_no_post():
+    site, firsts = build(Recipe.parse("posts_per_page=5")), {}
+
+    class WithStandIns(Fetcher):
+        def get(self, address):
+            document = super().get(address)
+            if post := document.tree.css_first("div.post"):
+                first = firsts.setdefault(address.partition("&")[0], post.html)
+                bare = re.sub(r' id="m\d+"', "", first)
+                bare = re.sub(r'(?s)(?<=post-text">).*', "Back to the start" + "</div>" * 4, bare)
+                html = document.tree.html.replace(
+                    post.html, bare * (first != post.html) + post.html
+                )
+                return Document(document.url, html, document.fetched_at)
+            return document
+
+    assert differences(site, Bench(WithStandIns(site)).visit().feed, fields=()) == []

@@ -176,3 +176,15 @@ def test_an_index_whose_times_happen_to_rise_is_no_thread():
         for name in [words(n, 2).title()]
     )
     assert parse_page(f"<table>{rows}</table>", "http://forum.test/").type == "index"
+
+
+def test_a_stated_time_outweighs_the_age_beside_it():
+    layout = BLOCK.replace("{time}", "<time>{time}</time> <b>({id} minutes ago)</b>") + "</div>"
+    layout = layout.replace("{user}", "/member/{name}")
+    assert page(layout, posts=POSTS[:1]).posts[0].posted_at == "2021-03-14T09:15:00"
+
+
+def test_a_listing_that_a_member_posts_twice_is_no_signature():
+    listing = '<div class="e"><b>Code:</b><pre>oil --more</pre></div>'
+    posts = [(n, t + listing * (n == "Ann")) for n, t in POSTS]
+    assert page(BLOCK + "</div>", posts=posts).posts[0].text.endswith("oil --more")
