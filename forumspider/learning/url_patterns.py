@@ -64,7 +64,9 @@ def _board_names(here: str, other_boards: Sequence[str] | None) -> set[str]:
         if words := {"=".join(pair) for pair in pairs if pair[1].isalpha()}:
             return words
     names = [name for name in _PAGED.sub("", here.partition("?")[0]).split("/") if name]
-    shared = {_stem(name) for url in other_boards or () for name in target_of(url).split("/")}
+    # A name that only some of the others have is that of their category.
+    others = [set(map(_stem, target_of(url).split("/"))) for url in other_boards or ()]
+    shared = set.intersection(*others) if others else set()
     own = [stem for stem in map(_stem, names) if stem not in shared and not stem.isdecimal()]
     if shared and own and "?" not in here:
         return set(own)

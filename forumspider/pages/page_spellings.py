@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 
 from selectolax.lexbor import LexborNode
 
@@ -29,6 +30,16 @@ def own_pages(
         for url, number in numbered.items()
         if url == first or (number > 1 and _extends(url, first)) or _renumbers(url, here, number)
     }
+
+
+def after_the_unlinked(anchors: Iterable[LexborNode]) -> LexborNode | None:
+    """The link whose number follows the page's own, which is the one that leads nowhere."""
+    numbered = [(anchor, number) for anchor in anchors if (number := page_number(anchor))]
+    linked = {number for _, number in numbered}
+    for anchor, number in numbered:
+        if number - 1 not in linked and (number - 1, number) in pairwise(numbers_beside(anchor)):
+            return anchor
+    return None
 
 
 def _extends(url: str, first: str) -> bool:

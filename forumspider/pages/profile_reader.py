@@ -11,9 +11,9 @@ from forumspider.pages.dates import DateReader
 from forumspider.pages.document import Document
 from forumspider.pages.identity import Identity
 from forumspider.pages.page_menus import next_in_menu
-from forumspider.pages.page_spellings import own_pages
-from forumspider.pages.paging import first_page, pager_links
-from forumspider.pages.posts import PostReader, locate
+from forumspider.pages.page_spellings import after_the_unlinked, own_pages
+from forumspider.pages.paging import first_page, page_number, pager_links
+from forumspider.pages.posts import Located, PostReader, locate
 from forumspider.pages.profile import Profile
 from forumspider.pages.records import Page, PageType, ThreadRow
 from forumspider.pages.rows import RowReader
@@ -86,6 +86,8 @@ class ProfileReader:
             page.next = [Route(link) for link, _ in onward if link not in permalinks]
             if not page.next and not profile.thread_pager:
                 page.next = self._menu_pager(document, self.identity.thread_key)
+            if not page.next and stated is not None and not whole and not profile.thread_pager:
+                page.next = self._pager_of_posts(document, located)
             if row and not whole:
                 address, links = self._own_links(document, bodies)
                 first = first_page(url, document.tree.css(profile.thread_pager or links), address)
@@ -96,6 +98,17 @@ class ProfileReader:
         here = self._url(document)
         url = self.identity.link(document, next_in_menu(document, here))
         return [Route(url)] if url and url != here and key_of(url) == key_of(here) else []
+
+    def _pager_of_posts(self, document: Document, located: list[Located]) -> list[Route]:
+        """Each page may go by the address of its first post, and so look like another thread."""
+        records = {part.mem_id for entry in located for part in entry.record}
+        anchors = (a for a in document.tree.css(_EVERY_LINK) if not fields.is_within(a, records))
+        links = [(a, self.identity.link(document, a.attrs.get("href")) or "") for a in anchors]
+        keyed = [(a, url, key) for a, url in links if (key := self.identity.thread_key(url))]
+        # A thread that the page suggests is linked by its title too.
+        titled = {key for anchor, _, key in keyed if not page_number(anchor)}
+        onward = after_the_unlinked(anchor for anchor, _, _ in keyed)
+        return [Route(url) for anchor, url, key in keyed if anchor is onward and key not in titled]
 
     def _list_pager(
         self, document: Document, anchors: list[LexborNode], pages: Set[str] = frozenset()

@@ -245,3 +245,34 @@ def test_an_index_that_names_each_boards_latest_threads():
         for first in range(0, 24, 6)
     )
     sketch.check()
+
+
+def test_addresses_that_spell_each_boards_category():
+    sketch = Sketch(
+        board_href="/talk/c/group{board_id}/{board_slug}/",
+        thread_href="/talk/c/group{board_id}/{board_slug}/{slug}/",
+    )
+
+    def spelt(text):
+        return re.sub("group[34]", "out-and-about", re.sub("group[12]", "parts", text))
+
+    sketch.pages = {spelt(target): spelt(page) for target, page in sketch.pages.items()}
+    sketch.check()
+
+
+def test_a_thread_whose_pages_are_each_named_for_their_first_post():
+    sketch = Sketch(thread_href="/talk/post/{number}")
+    reader, thread = sketch.check(), sketch.threads[1]
+    row = reader.read_list(sketch.get("/talk/engines/")).threads[1]
+    pagers = {
+        "/talk/post/1": '<b>1</b>, <a href="/talk/post/70">2</a>, <a href="/talk/post/95">3</a>',
+        "/talk/post/70": '<a href="/talk/post/1">1</a>, <b>2</b>, <a href="/talk/post/95">3</a>',
+        "/talk/post/95": '<a href="/talk/post/1">1</a>, <a href="/talk/post/70">2</a>, <b>3</b>',
+    }
+    onward = []
+    for turn, (target, pager) in enumerate(pagers.items()):
+        posts = "".join(map(PARTS["post"].format_map, thread["posts"][3 * turn : 3 * turn + 3]))
+        sketch.pages[target] = PARTS["thread"].format(rows=posts, **thread) + f"<p>{pager}</p>"
+        sketch.pages[target] += f'<p><a href="/talk/post/1">{thread["title"]}</a></p>'
+        onward += [route.url for route in reader.read_thread(sketch.get(target), row).next]
+    assert onward == [SITE + "/talk/post/70", SITE + "/talk/post/95"]
