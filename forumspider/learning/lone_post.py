@@ -12,7 +12,7 @@ from forumspider.learning.post_author import NAME_LENGTH, Clues, choose_author
 from forumspider.learning.post_table import PostTable
 from forumspider.learning.posts import is_aside
 from forumspider.learning.slots import Table
-from forumspider.learning.time_slots import choose_time, moments
+from forumspider.learning.time_slots import choose_time, is_after, moments
 from forumspider.pages.moment import Moment
 
 _BODIES, _FRAMES, _MAX_TRIMMINGS, _MAX_TIMES, _NEARBY = 4, 3, 350, 4, 30
@@ -135,12 +135,9 @@ def _framed(outline: Outline, body: Node, end: int, clues: Clues) -> PostTable |
 
 def _tells_its_hour(post: PostTable, reply: Moment | None) -> bool:
     """A frame that is too wide may hold the time of the last reply."""
-    time = moments(post.time, post.outlines[0].dates).get(0) if post.time else None
-    if time is None or (time.precision > 60 and not time.relative):
-        return False
-    if reply is None or reply.relative != time.relative:
-        return True
-    return time.timestamp <= reply.timestamp + max(time.precision, reply.precision)
+    read = moments(post.time, post.outlines[0].dates) if post.time else {}
+    own = (moment for moment in read.values() if not is_after(moment, reply))
+    return any(moment.precision <= 60 or moment.relative for moment in own)
 
 
 def _has_rival(post: PostTable, outline: Outline, end: int, clues: Clues) -> bool:
@@ -164,7 +161,7 @@ def _signed(outline: Outline, frame: Node, body: Node, end: int, clues: Clues) -
 
     table = Table([(frame,)], is_trimming)
     slot = next((slot for slot in table.slots if slot.first is body), None)
-    time = choose_time(table, outline.dates, [0], clues.time_marks)
+    time = choose_time(table, outline.dates, [0], clues.time_marks, reply=clues.first_reply)
     if slot is None or time is None:
         return None
     author = choose_author(table, time[0], outline.dates, clues, None if frame is body else slot)

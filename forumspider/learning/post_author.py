@@ -221,7 +221,7 @@ def _author_score(
 def _signs_a_later_time(name: Slot, time: Slot) -> bool:
     """A byline may go on to say who replied or edited last, and when."""
     line, clause = time.parent, name.parent
-    if line is None or clause is None or clause is line or not is_brief(line):
+    if line is None or clause is None or clause is line or time.holds(name) or not is_brief(line):
         return False
     return line.holds(clause) and name.place > time.place and clause.first.dates > 0
 

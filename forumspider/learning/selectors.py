@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 
+from selectolax.lexbor import LexborNode
+
 from forumspider.learning.mining import ALIKE, with_siblings
 from forumspider.learning.outline import NUMBERED_CLASS, Node, Outline
 from forumspider.learning.slots import Slot, Table
@@ -17,7 +19,7 @@ _FICKLE = re.compile(
     r"|clear|^\.(?:col|row|d|m.?|p.?|text|float|pull|flex|hidden)(?:-|$)|^\[(?:id\]|rel|role)"
 )
 _TYPED = frozenset(("table", "div", "p", "ul", "ol", "span", "b", "i", "strong", "em", "a", "font"))
-_MAX_TRIES, _MAX_CLIMB = 60, 10
+_MAX_TRIES, _MAX_CLIMB, _SHORT = 60, 10, 30
 
 
 def steps(tag: str, marks: Sequence[str]) -> list[str]:
@@ -44,7 +46,7 @@ def field_selector(slot: Slot, record: str, body: Slot | None = None) -> str:
         is_named = bool(slot.marks) and slot.support > 0.6 and selector.endswith(slot.marks)
         return sum(
             (raw and raw.mem_id) != (node and node.raw.mem_id)
-            and not (node is None and is_named and raw and raw.text(strip=True))
+            and not (node is None and is_named and raw and _may_fill(raw, slot))
             for raw, node in zip(found, wanted, strict=True)
         )
 
@@ -58,6 +60,12 @@ def field_selector(slot: Slot, record: str, body: Slot | None = None) -> str:
     named = (one for one in islice(candidates, _MAX_TRIES // 6) if ":nth" not in one)
     surer = (one for one in chain([best], named) if is_unique(one) and not errors(one))
     return next(surer, best)
+
+
+def _may_fill(raw: LexborNode, slot: Slot) -> bool:
+    """A class for looks may be on a name in one record, and on a whole heading in another."""
+    size, longest = len(raw.text(strip=True)), max(node.size for node in slot.nodes.values())
+    return size > 0 and (longest > _SHORT or size < 2 * longest + 10)
 
 
 def removal_selector(slot: Slot, record: str) -> str:

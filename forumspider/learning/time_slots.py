@@ -72,8 +72,12 @@ def choose_time(
     pages: list[int],
     marks: tuple[str, ...] = (),
     body: Slot | None = None,
+    reply: Moment | None = None,
 ) -> tuple[Slot, float] | None:
-    """A post's time runs one way down the page. A join date does not, and has no clock time."""
+    """A post's time runs one way down the page. A join date does not, and has no clock time.
+
+    An opening post's is no later than that of its first `reply`.
+    """
     best: tuple[float, Slot, float] | None = None
     found = [(slot, read) for slot, read in time_slots(table, dates) if not slot.holds(body)]
     for slot, read in found:
@@ -97,6 +101,7 @@ def choose_time(
             + 1.5 * bool(marks and slot.marks == marks)
             # One time on many threads' pages is the site's, or the board's.
             - 3 * (len({pages[number] for number in read}) > 2 and _is_constant(read))
+            - 3 * any(is_after(moment, reply) for moment in read.values())
             - 0.3 * any(_is_earlier(read, other) for _, other in found)
             - 2 * bool(hints.NOT_POST_TIME.search(label[:200]))
             - 1.5 * (not slot.typical_size)
@@ -106,6 +111,13 @@ def choose_time(
         if best is None or score > best[0]:
             best = score, slot, forward
     return best and best[1:]
+
+
+def is_after(time: Moment, other: Moment | None) -> bool:
+    """An age cannot be set against a date while learning, since it goes by no real clock."""
+    if other is None or other.relative != time.relative:
+        return False
+    return time.timestamp > other.timestamp + max(time.precision, other.precision)
 
 
 def _is_stated(slot: Slot, moment: Moment) -> bool:

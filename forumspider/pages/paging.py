@@ -248,17 +248,17 @@ def _following(links: list[_Link], counter: str, own: int) -> list[_Link]:
 
 
 def _by_name(links: list[_Link]) -> list[_Link]:
-    """A pager of bare icons still calls its number `page` or `start`."""
+    """A pager of bare icons still calls its number `page` or `start`, and may add a page's size."""
     onward = [
-        (number, index)
+        (len(link.added), number, index)
         for index, link in enumerate(links)
         for label, number in link.added
-        if len(link.added) == 1 and _COUNTER_NAME.fullmatch(label)
+        if len(link.added) <= 2 and _COUNTER_NAME.fullmatch(label)
         if number > (_position(link.dropped, label) or 1)
     ]
     cursors = [link for link in links if _CURSOR.search(link.url) and not link.shown]
     # Of two cursors, the one that leads back stands first.
-    return [links[index] for _, index in sorted(onward)] or cursors[-1:]
+    return [links[index] for *_, index in sorted(onward)] or cursors[-1:]
 
 
 def _by_arrows(links: list[_Link]) -> list[_Link]:

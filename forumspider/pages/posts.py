@@ -150,10 +150,10 @@ class PostReader:
         time = self._time(shown, node) if shown else None
         time_text = time.text if time else self._unread_time(shown) if shown else None
         native_id = fields.value(record, rule.id)
-        if rule.time and not (time_text or time or native_id):
+        author = fields.value(record, rule.author)
+        if rule.time and not (time_text or time or native_id or (rule.opening and author)):
             return None
         body = read_body(node, self._resolve, rule, records)
-        author = fields.value(record, rule.author)
         # Where a guest's name has no link, the time's link may be found in its place.
         if author and time and time.text:
             author = author.partition(time.text)[0].strip() or None

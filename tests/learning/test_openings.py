@@ -100,3 +100,12 @@ def test_a_stand_in_for_the_opening_post_on_later_pages_is_no_post():
             return document
 
     assert differences(site, Bench(WithStandIns(site)).visit().feed, fields=()) == []
+
+
+def test_an_opening_post_that_shows_no_time_is_kept():
+    sketch = with_openings(OPENING)
+    reader, thread = sketch.check(), sketch.threads[-1]
+    target, first = thread["thread_href"], thread["posts"][0]
+    sketch.pages[target] = re.sub('<span class="when">.*?</span>', "", sketch.pages[target])
+    post = reader.read_thread(sketch.get(target)).posts[0]
+    assert (post.author, post.time, post.body.text) == (first["name"], None, first["text"])

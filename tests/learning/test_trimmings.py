@@ -63,3 +63,9 @@ def test_scripts_are_no_part_of_a_name_a_title_or_a_time():
         for name, part in PARTS.items()
     }
     Sketch(**parts).check()
+
+
+def test_bare_signatures_that_the_first_samples_only_hint_at(monkeypatch):
+    monkeypatch.setattr("tests.learning.sketch.SIZES", (3, 1, 1, 1, 1, 2, 1, 3, 3, 3))
+    sketch = add(Sketch(), "<br><br>{name} rides on", "Ann", "Bodil")
+    assert sketch.learn().profile.signatures.keys() == {"Ann", "Bodil"}

@@ -67,6 +67,10 @@ def test_a_link_to_the_next_unread_thread_is_no_next_page():
     assert onward("/7-oil.html", '<a href="/7-oil.html?view=getnextunread">Next unread</a>') == []
 
 
+def test_a_bare_icon_whose_link_adds_a_second_number_is_followed():
+    assert onward("/t/7", '<a href="?page=2&size=20"><i></i></a>') == ["/t/7?page=2&size=20"]
+
+
 def test_a_pager_that_sorts_by_votes_casts_none():
     pager = '<b>1</b> <a href="/q/7?sort=votes&page=2">2</a>'
     assert onward("/q/7", pager) == ["/q/7?sort=votes&page=2"]
