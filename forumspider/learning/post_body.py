@@ -136,7 +136,8 @@ def _enclosing(slot: Slot, time: Slot | None, author: Author | None) -> Slot:
         has_heading = is_heading(parent, time, author)
         # Bare blocks, of which some posts have more, are paragraphs even beside a heading.
         is_run = not slot.marks and any(_continues(twin, slot) for twin in twins)
-        is_part = is_piece or elsewhere or (slot.tag in INLINE and not slot.marks)
+        # An inline element is closed before a quote or a listing, and opened again after it.
+        is_part = is_piece or elsewhere or slot.tag in INLINE
         if not is_run and (has_heading or not is_part):
             break
         slot = parent

@@ -16,7 +16,7 @@ from forumspider.pages.profile import Profile
 from forumspider.pages.profile_reader import ProfileReader
 
 _DAY = 86400
-_ENOUGH_POSTS, _ENOUGH_THREADS, _MAX_THREADS, _MAX_PAGES = 60, 7, 14, 4
+_ENOUGH_POSTS, _VARIED_POSTS, _ENOUGH_THREADS, _MAX_THREADS, _MAX_PAGES = 60, 45, 7, 14, 4
 
 
 @dataclass
@@ -34,8 +34,9 @@ class Sample:
 async def sample_threads(explorer: Explorer, found: LinkList) -> list[Sample]:
     samples: list[Sample] = []
     for turn, number in enumerate(_choose(found, explorer)):
-        # The rows may not have told which threads are long, and short ones teach little.
-        if turn >= _ENOUGH_THREADS and any(_shows_replies(sample.pages[0]) for sample in samples):
+        # A few short threads may show no quote, no signature and no guest.
+        shown = sum(table.total for one in samples for table in one.pages[0].posts.tables)
+        if turn >= _ENOUGH_THREADS and shown >= _VARIED_POSTS:
             break
         entry = found.entries[number]
         if view := await explorer.view(entry.url, clues_of(found, entry)):
@@ -51,12 +52,9 @@ def _choose(found: LinkList, explorer: Explorer) -> list[int]:
     by_size = {size: number for number, size in sorted(sizes.items(), reverse=True)}
     moderate = sorted((size for size in by_size if size <= _ENOUGH_POSTS), reverse=True)
     varied = [by_size[size] for size in [*moderate[:4], *moderate[-1:]]]
-    chosen = dict.fromkeys([*seen[:2], *varied, *range(len(found.entries))])
+    longest = sorted(range(len(found.entries)), key=lambda number: -sizes.get(number, 0))
+    chosen = dict.fromkeys([*seen[:2], *varied, *longest])
     return list(chosen)[:_MAX_THREADS]
-
-
-def _shows_replies(view: View) -> bool:
-    return any(table.total > 2 for table in view.posts.tables)
 
 
 async def read_through(explorer: Explorer, profile: Profile, sample: Sample, stated: int) -> None:

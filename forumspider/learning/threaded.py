@@ -40,11 +40,12 @@ async def learn_threaded(
     for turn, (selector, _) in enumerate(list(fields.other_views(samples[0].entry))[:2]):
         urls = [[url for _, url in fields.other_views(s.entry)][turn : turn + 1] for s in samples]
         await _fetch(explorer, fields, samples[:1], urls)
-        whole = with_posts(profile, samples[0].pages)
+        if not any(table.total > 1 for view in samples[0].pages for table in view.posts.tables):
+            continue
+        await _fetch(explorer, fields, samples, urls)
+        whole = with_posts(profile, [view for sample in samples for view in sample.pages])
         shown = [ProfileReader(whole).read_thread(view.document) for view in samples[0].pages]
-        if shown and len(shown[0].posts) == rows[samples[0].entry.url].listing.posts:
-            await _fetch(explorer, fields, samples, urls)
-            whole = with_posts(profile, [view for sample in samples for view in sample.pages])
+        if len(shown[0].posts) == rows[samples[0].entry.url].listing.posts:
             rule = replace(profile.threads[0], whole=selector)
             return replace(whole, threads=(rule,)), [sample for sample in samples if sample.pages]
     await _fetch(explorer, fields, samples, [[sample.entry.url] for sample in samples])

@@ -69,3 +69,9 @@ def test_bare_signatures_that_the_first_samples_only_hint_at(monkeypatch):
     monkeypatch.setattr("tests.learning.sketch.SIZES", (3, 1, 1, 1, 1, 2, 1, 3, 3, 3))
     sketch = add(Sketch(), "<br><br>{name} rides on", "Ann", "Bodil")
     assert sketch.learn().profile.signatures.keys() == {"Ann", "Bodil"}
+
+
+def test_words_that_go_on_in_a_second_span_after_a_quote():
+    sketch = framed('<span class="w">{text}</span><span class="note"></span>')
+    more = '</span><blockquote>Said before.</blockquote><span class="w">And so I agree.'
+    assert last_post(sketch, more).body.text.endswith("And so I agree.")
