@@ -25,6 +25,8 @@ def regions(outline: Outline, wanted: Callable[[Node], bool]) -> list[list[Recor
             namesakes[parent.tag, parent.marks[0]].append(parent)
         children = [child for child in parent.children if wanted(child)]
         for run in _similar(children) if len(children) > 1 else ():
+            if _has_indents(run):
+                continue
             pairs = list(generalised(parent.children, run[::2])) if _alternates(run) else []
             found += pairs or [[(node,) for node in run], *generalised(parent.children, run)]
         for divide in (_between_rules, _in_rounds) if len(children) > 1 else ():
@@ -35,6 +37,13 @@ def regions(outline: Outline, wanted: Callable[[Node], bool]) -> list[list[Recor
         if len({node.depth for node in nodes}) > 1:
             found.extend([(node,) for node in run] for run in _similar(_without_frames(nodes)))
     return found
+
+
+def _has_indents(run: list[Node]) -> bool:
+    """Some are only boxes around replies like the first, which are found as its namesakes."""
+    name = run[0].tag, run[0].marks[:1]
+    boxes = (node for node in run if run[0].marks and (node.tag, node.marks[:1]) != name)
+    return any((part.tag, part.marks[:1]) == name for box in boxes for part in box.children)
 
 
 def _between_rules(siblings: list[Node], wanted: Callable[[Node], bool]) -> list[Record]:

@@ -3,6 +3,9 @@
 import pytest
 
 from forumspider import parse_page
+from forumspider.learning.mining import regions
+from forumspider.learning.outline import Outline
+from forumspider.pages.document import Document
 from forumspider.pages.fields import MAX_RECORDS
 from tests.learning.sketch import words
 
@@ -188,3 +191,21 @@ def test_a_listing_that_a_member_posts_twice_is_no_signature():
     listing = '<div class="e"><b>Code:</b><pre>oil --more</pre></div>'
     posts = [(n, t + listing * (n == "Ann")) for n, t in POSTS]
     assert page(BLOCK + "</div>", posts=posts).posts[0].text.endswith("oil --more")
+
+
+def test_a_box_that_indents_some_replies_is_no_post():
+    posts = [*POSTS, *((name, f"Once more: {text}") for name, text in POSTS)]
+    records = [
+        (BLOCK + "</div>").format(
+            id=n,
+            name=name,
+            user=f"/member/{name}",
+            time=f"2021-03-1{n} 09:15",
+            joined="",
+            text=text,
+        )
+        for n, (name, text) in enumerate(posts)
+    ]
+    html = '<div class="all">{}<div class="in">{}</div>{}<div class="in">{}{}</div>{}{}{}</div>'
+    found = regions(Outline(Document(URL, html.format(*records))), lambda node: node.dates > 0)
+    assert [[record[0].marks[0] for record in run] for run in found] == [[".a"] * 2, [".a"] * 8]
