@@ -8,9 +8,11 @@ from selectolax.lexbor import LexborNode
 from forumspider.engines.reading import Reading
 from forumspider.pages import fields
 from forumspider.pages.dates import DateReader
+from forumspider.pages.document import Document
 from forumspider.pages.identity import Identity
 from forumspider.pages.moment import Moment
 from forumspider.pages.posts import locate
+from forumspider.pages.profile import RowRule
 from forumspider.pages.records import Post
 
 _NEARLY_ALL = 0.85
@@ -78,16 +80,18 @@ def _about_rows(reading: Reading) -> str | None:
         keys = set(filter(None, map(key_of, links)))
         if keys and not keys & known:
             return "it leaves out an element that looks like a row"
-    titles = (
-        fields.first([node], rule.link) for rule in rules for node in document.tree.css(rule.row)
-    )
+    return _about_addresses(document, identity, rules)
+
+
+def _about_addresses(
+    document: Document, identity: Identity, rules: Sequence[RowRule]
+) -> str | None:
+    """A board or two may be links to other pages. More have addresses that the site rewrote."""
+    titles = (row.css_first(rule.link) for rule in rules for row in document.tree.css(rule.row))
     urls = {identity.link(document, title.attrs.get("href")) for title in titles if title}
-    strange = [
-        url for url in urls if url and not (identity.board_key(url) or identity.thread_key(url))
-    ]
-    # A board or two may be links to other pages. More are addresses that the site has rewritten.
-    if len(strange) > max(2, len(urls) / 10):
-        return f"{len(strange)} of {len(urls)} rows have addresses of a form that it does not know"
+    strange = sum(not (identity.board_key(u) or identity.thread_key(u)) for u in urls if u)
+    if strange > max(2, len(urls) / 10):
+        return f"{strange} of {len(urls)} rows have addresses of a form that it does not know"
     return None
 
 

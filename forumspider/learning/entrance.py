@@ -66,8 +66,9 @@ async def _first_forum(explorer: Explorer, urls: list[str]) -> Entrance | None:
 
 async def _is_blog(descent: Descent) -> bool:
     """A page with one post could be of either, so it looks for one with replies first."""
-    if is_blog(descent):
-        await descent.find_replies()
+    if not is_blog(descent):
+        return False
+    await descent.find_replies()
     return is_blog(descent)
 
 

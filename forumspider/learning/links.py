@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import groupby, islice, pairwise, product, takewhile
+from itertools import groupby, islice, product, takewhile
 
 from forumspider.learning import hints
 from forumspider.learning.outline import INLINE, Node, Outline
@@ -76,20 +76,32 @@ def _path(node: Node, known: dict[int, int]) -> int:
 
 def columns(group: list[tuple[Node, str]]) -> list[list[tuple[Node, str]]]:
     """The parts of a group that could each be one list's titles."""
-    return [part for run in _runs(group) for part in _split(run)]
+    # Members' links between the titles may hide the runs until they are split off.
+    return [again for run in _runs(group) for part in _split(run) for again in _runs(part)]
 
 
 def _runs(group: list[tuple[Node, str]]) -> list[list[tuple[Node, str]]]:
-    """Part a table of boards from the like table of threads below it, by the word in their URLs."""
-    runs = [list(run) for _, run in groupby(group, key=lambda link: _word_before_id(link[1]))]
-    words = {_word_before_id(run[0][1]) for run in runs}
-    is_sorted = len(runs) == len(words) <= 3
-    return runs if is_sorted and all(_are_apart(a, b) for a, b in pairwise(runs)) else [group]
+    """Part a table of boards from the like table of threads below it, and both from a side box."""
+    for kind, least in ((_word_before_id, 1), (_folders, 1), (_frame, 2)):
+        runs = [list(run) for _, run in groupby(group, key=kind)]
+        is_sorted = 1 < len(runs) == len({kind(run[0]) for run in runs}) <= 3
+        if is_sorted and min(map(len, runs)) >= least and all(map(_are_apart, runs, runs[1:])):
+            return runs
+    return [group]
 
 
-def _word_before_id(url: str) -> str | None:
-    match = _WORD_BEFORE_ID.search(target_of(url))
+def _word_before_id(link: tuple[Node, str]) -> object:
+    match = _WORD_BEFORE_ID.search(target_of(link[1]))
     return match[1] if match else None
+
+
+def _folders(link: tuple[Node, str]) -> object:
+    """Where addresses have no ids, a thread's is longer than a board's."""
+    return _word_before_id(link) or target_of(link[1]).partition("?")[0].rstrip("/").count("/")
+
+
+def _frame(link: tuple[Node, str]) -> object:
+    return _first_mark(_block_of(link[0]))
 
 
 def _are_apart(run: list[tuple[Node, str]], later: list[tuple[Node, str]]) -> bool:
@@ -97,6 +109,8 @@ def _are_apart(run: list[tuple[Node, str]], later: list[tuple[Node, str]]) -> bo
     last, first = run[-1][0], later[0][0]
     climb = list(takewhile(lambda node: not node.holds(first), last.ancestors()))
     is_boxed = len(run) > 1 and any(node.holds(run[0][0]) for node in climb)
+    boxes = takewhile(lambda node: not node.holds(last), first.ancestors())
+    is_boxed = is_boxed or (len(later) > 2 and any(node.holds(later[-1][0]) for node in boxes))
     return is_boxed or any(node.tag in ("table", "ul", "ol") for node in climb)
 
 

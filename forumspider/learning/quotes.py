@@ -57,3 +57,15 @@ def _next_box(header: Node) -> Node | None:
     raw = following(header.raw)
     siblings = header.parent.children if header.parent else []
     return next((n for n in siblings if n.raw == raw and n.marks and n.tag == "div"), None)
+
+
+def are_typed(bodies: Sequence[Node]) -> bool:
+    """Lines that begin with ">" repeat earlier posts. Elsewhere they may be a shell's prompts."""
+    earlier: list[str] = []
+    echoes = 0
+    for body in bodies:
+        lines = (line for node in (body, *body.children) for line in node.own.split("\n"))
+        typed = [line.lstrip("> ")[:60] for line in lines if line[:1] == ">" and len(line) > 20]
+        echoes += any(line in text for line in typed for text in earlier)
+        earlier = [*earlier[-40:], body.text[:3000]]
+    return echoes > 1

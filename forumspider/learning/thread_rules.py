@@ -174,6 +174,7 @@ def _with_trimmings(rule: PostRule, wider: PostRule) -> PostRule:
         labels=rule.labels or wider.labels,
         signature_after=rule.signature_after or wider.signature_after,
         quote=rule.quote or wider.quote,
+        typed_quotes=rule.typed_quotes or wider.typed_quotes,
         edit_note=rule.edit_note or wider.edit_note,
     )
 
@@ -185,6 +186,7 @@ def _like_replies(opening: PostRule, reply: PostRule) -> PostRule:
         opening,
         labels=opening.labels or reply.labels,
         quote=opening.quote or reply.quote,
+        typed_quotes=reply.typed_quotes,
         signature_after=opening.signature_after or reply.signature_after,
         remove=tuple(dict.fromkeys((*opening.remove, *named))),
         edit_note=opening.edit_note or (reply.edit_note if reply.edit_note in named else None),

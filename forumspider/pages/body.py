@@ -71,7 +71,9 @@ def read_body(
     html = node.inner_html or ""
     for part in walk.cut:
         html = "".join(html.rpartition(part.html or "")[::2]) if part.html else html
-    text, typed = furniture.without_typed_quotes(finish(walk.parts))
+    text, typed = furniture.without_typed_quotes(
+        finish(walk.parts), bool(rule and rule.typed_quotes)
+    )
     return Body(
         text=text,
         html=html.strip(),

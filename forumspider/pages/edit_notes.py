@@ -14,6 +14,11 @@ _EDITED = re.compile(
     r"|редактиров|отредактиров|изменено|最終編集|最[后後]编辑|最後編輯|마지막 수정)|最后由.*编辑",
     re.IGNORECASE,
 )
+_COUNTED = re.compile(
+    r"(?:this (?:post|message) (?:has been|was) edited \d+ times?"
+    r"|dieser beitrag wurde (?:bereits )?\d+ ?mal (?:editiert|bearbeitet))\W*",
+    re.IGNORECASE,
+)
 _LENGTH = 140
 
 
@@ -42,6 +47,8 @@ def without_edit_note(text: str, author: str | None = None) -> tuple[str, str | 
 def _is_edit_note(line: str, author: str | None) -> bool:
     if len(line) > 200 or not _DIGIT.search(line):
         return False
+    if _COUNTED.fullmatch(line):
+        return True
     # In any language, such a note has a few words of its own, the editor's name, and the time.
     before, name, after = line.partition(f" {author}")
     is_stamped = name and 1 < len(before.split()) < 12 and _STAMP.fullmatch(after)

@@ -37,7 +37,7 @@ _WROTE = re.compile(
     r"(?:@.{1,40} said|.{1,100}(?:wrote|schrieb|schreef|a écrit|escribió|ha scritto|escreveu|skrev"
     r"|napisał|писал|写道|書きました|さんの)).{0,150}[:：]"
 )
-_TYPED_QUOTE = re.compile(r"^(?!>)(.+)\n\n?((?:>.*\n?)+)\n*", re.MULTILINE)
+_TYPED_QUOTE = re.compile(r"^(?P<above>(?!>).+\n\n?)?(?P<said>(?:>.*\n?)+)\n*", re.MULTILINE)
 _QUOTE_WORD = "quote|zitat|citation|cita|citazione|citat|cytat|citação|alıntı|цитата|引用"
 _QUOTE_LABEL = re.compile(rf"(?:{_QUOTE_WORD}) ?[:：]?", re.IGNORECASE)
 _FROM = re.compile(
@@ -228,17 +228,22 @@ def introduces_quote(line: str) -> bool:
     return len(line) <= 2 * _HEADER_LENGTH and _WROTE.fullmatch(line) is not None
 
 
-def without_typed_quotes(text: str) -> tuple[str, list[tuple[str, str]]]:
-    """Takes out each "Ann wrote:" with the lines below it that begin with ">", as in a mail."""
-    quotes: list[tuple[str, str]] = []
+def without_typed_quotes(text: str, bare: bool) -> tuple[str, list[tuple[str | None, str]]]:
+    """Takes out each "Ann wrote:" with the lines below it that begin with ">", as in a mail.
+
+    With `bare`, such lines need no introduction.
+    """
+    quotes: list[tuple[str | None, str]] = []
 
     def take(found: re.Match[str]) -> str:
-        if not introduces_quote(found[1]):
+        above = found["above"] or ""
+        header = above.strip() if introduces_quote(above.strip()) else None
+        if not (header or bare):
             return found[0]
-        quotes.append((found[1], re.sub(r"(?m)^> ?", "", found[2]).strip()))
-        return ""
+        quotes.append((header, re.sub(r"(?m)^> ?", "", found["said"]).strip()))
+        return "" if header else above
 
-    rest = _TYPED_QUOTE.sub(take, text) if "\n>" in text else text
+    rest = _TYPED_QUOTE.sub(take, text) if "\n>" in text or text[:1] == ">" else text
     return rest.strip() if quotes else text, quotes
 
 

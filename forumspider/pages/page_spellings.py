@@ -10,7 +10,7 @@ from forumspider.pages.paging import numbers_beside, page_number
 from forumspider.urls import without_fragment
 
 _TOKEN = re.compile(r"\d+|(?:[A-Za-z]|%[\dA-Fa-f]{2})+|.")
-_PAGE_PART = re.compile(r"[-_/.,]?(?:0[-_/.,])?(?:[A-Za-z]|%\w\w)*[-_/.,:]{0,2}\d+(?:/|\.\w+)?")
+_PAGE_PART = re.compile(r"[-_/.,+]?(?:0[-_/.,])?(?:[A-Za-z]|%\w\w)*[-_/.,:]{0,2}\d+(?:/|\.\w+)?")
 _FIRST_PAGE_PART = re.compile(r"(?:index)?(?:\.\w+|/)?")
 
 
@@ -28,7 +28,7 @@ def own_pages(
     return {
         url
         for url, number in numbered.items()
-        if url == first or (number > 1 and _extends(url, first)) or _renumbers(url, here, number)
+        if url == first or _extends(url, first) or _renumbers(url, here, number)
     }
 
 

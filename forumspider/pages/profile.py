@@ -77,6 +77,8 @@ class PostRule(_Rule, frozen=True, kw_only=True):
     quote: str | None = None
     """Quotes that are marked neither as `blockquote` nor by a telling class."""
     quote_header: str | None = None
+    typed_quotes: bool = False
+    """Lines that begin with ">" are quotes even where no "Ann wrote:" introduces them."""
     attachments: str | None = None
     reply_to: str | Field | None = None
     reactions: Count | None = None

@@ -89,10 +89,16 @@ class ProfileReader:
             if not page.next and stated is not None and not whole and not profile.thread_pager:
                 page.next = self._pager_of_posts(document, located)
             if row and not whole:
-                address, links = self._own_links(document, bodies)
-                first = first_page(url, document.tree.css(profile.thread_pager or links), address)
-                page.first = Route(first) if first else None
+                page.first = self._first_page(document, bodies, is_entry=url == row.url)
         return page
+
+    def _first_page(self, document: Document, bodies: set[int], is_entry: bool) -> Route | None:
+        here, selector = self._url(document), self.profile.thread_pager
+        address, links = self._own_links(document, bodies)
+        first = first_page(here, document.tree.css(selector or links), address)
+        if first is None and is_entry:
+            first = first_page(here, *self._spelt_otherwise(document, bodies))
+        return Route(first) if first else None
 
     def _menu_pager(self, document: Document, key_of: Callable[[str], str | None]) -> list[Route]:
         here = self._url(document)
@@ -138,14 +144,20 @@ class ProfileReader:
         found = pager_links(here, tree.css(f"{_DECLARED}, {links}"), address)
         if found or whole:
             return found
-        anchors = tree.css(selector or _EVERY_LINK)
+        return pager_links(here, *self._spelt_otherwise(document, bodies))
+
+    def _spelt_otherwise(
+        self, document: Document, bodies: set[int]
+    ) -> tuple[list[LexborNode], Callable[[LexborNode], str | None]]:
+        """Links that may lead to this thread's pages by no foreseen pattern, and their URLs."""
+        anchors = document.tree.css(self.profile.thread_pager or _EVERY_LINK)
         pages = self._own_pages(document, anchors)
 
-        def spelt_otherwise(anchor: LexborNode) -> str | None:
+        def address(anchor: LexborNode) -> str | None:
             url = without_fragment(self.identity.link(document, anchor.attrs.get("href")) or "")
             return url if url in pages and not fields.is_within(anchor, bodies) else None
 
-        return pager_links(here, anchors, spelt_otherwise) if pages else []
+        return anchors if pages else [], address
 
     def _own_pages(self, document: Document, anchors: list[LexborNode]) -> set[str]:
         def link(anchor: LexborNode) -> str | None:

@@ -17,6 +17,7 @@ from forumspider.urls import target_of, without_fragment
 _COUNTS = re.compile(r"[\d\s,.()/]*[kK]?")
 _ICON = re.compile(r"[a-z_]+|\W+")
 _COUNTS_AFTER = re.compile(r"\(\d[\d.,]*[,/] ?\d[\d.,]*\)$")
+_SUB_BOARDS = ", ".join(f"a[href*='=sub{kind}' i]" for kind in ("forum", "board", "categor"))
 
 Key = Callable[[str], str | None]
 
@@ -100,9 +101,20 @@ class RowReader:
                     named += self.named_boards(_links_outside(record, last), parent=key)
         if menu:
             named += self.named_boards(self.document.tree.css(menu))
+        # The word may be in every board's address.
+        if own and not rows and "=sub" not in self.document.url.lower():
+            named += self._tab_of_sub_boards(own)
         for board in named:
             rows.setdefault(board.key, board)
         return list(rows.values())
+
+    def _tab_of_sub_boards(self, own: str) -> list[BoardRow]:
+        """It has this board's key, and so needs one of its own to be opened as a folder is."""
+        for anchor in self.document.tree.css(_SUB_BOARDS):
+            url = self._url(anchor)
+            if url and self.identity.board_key(url) == own:
+                return [BoardRow(f"{own}/below", url, Route(url), _name(anchor), parent=own)]
+        return []
 
     def named_boards(self, anchors: list[LexborNode], parent: str | None = None) -> list[BoardRow]:
         found = []

@@ -51,3 +51,10 @@ def test_categories_whose_boards_are_on_show_cost_no_request():
     sketch = forum("/talk/group/{}", "H01h23")
     assert reached(sketch) == {"Engines", "Brakes", "Touring", "Workshop"}
     assert not [target for target in sketch.fetched if "group" in target]
+
+
+def test_sub_boards_behind_a_tab_of_their_parents_page_are_found():
+    sketch = forum("/talk/group/{}", "012")
+    sketch.pages["/talk/list/2"] += '<a href="/talk/list/2?show=subforums">Below</a>'
+    sketch.pages["/talk/list/2?show=subforums"] = sketch.pages["/talk/group/22"]
+    assert "Workshop" in reached(sketch)

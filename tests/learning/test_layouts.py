@@ -276,3 +276,14 @@ def test_a_thread_whose_pages_are_each_named_for_their_first_post():
         sketch.pages[target] += f'<p><a href="/talk/post/1">{thread["title"]}</a></p>'
         onward += [route.url for route in reader.read_thread(sketch.get(target), row).next]
     assert onward == [SITE + "/talk/post/70", SITE + "/talk/post/95"]
+
+
+def test_a_thread_that_opens_at_its_end_and_numbers_its_pages_after_a_plus():
+    sketch = Sketch()
+    reader, target = sketch.check(), sketch.threads[1]["thread_href"].rstrip("/")
+    row = reader.read_list(sketch.get("/talk/engines/")).threads[1]
+    last = PARTS["post"].format_map(sketch.threads[1]["posts"][-1])
+    pager = f'<p><a href="{target}+1">1</a> <a href="{target}+2">2</a> <b>3</b></p>'
+    sketch.pages[target] = PARTS["thread"].format(rows=last, **sketch.threads[1]) + pager
+    row.url = SITE + target
+    assert reader.read_thread(sketch.get(target), row).first.url == f"{SITE}{target}+1"

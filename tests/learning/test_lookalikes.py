@@ -6,6 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from forumspider.failures import CrawlError
+from forumspider.learning.links import columns, link_groups
 from forumspider.learning.mining import regions
 from forumspider.learning.outline import Outline
 from forumspider.learning.thread_rules import with_more_pages
@@ -317,3 +318,15 @@ def test_a_thread_is_no_list_of_its_authors_pages():
     reader = sketch.learn()
     assert reader.thread_key(SITE + sketch.threads[0]["thread_href"])
     assert not reader.thread_key(SITE + "/info/1000")
+
+
+def test_a_sub_board_in_the_threads_markup_is_a_list_of_its_own():
+    sketch = Sketch(thread_row=PARTS["thread_row"].replace("{member}", ""))
+    below = sketch.parts["thread_row"].format_map(
+        sketch.threads[6] | {"thread_href": "/talk/brakes/", "title": "Brakes"}
+    )
+    page = sketch.pages["/talk/engines/"]
+    sketch.pages["/talk/engines/"] = page.replace("</h1>", f"</h1><div>{below}</div>")
+    groups = link_groups(Outline(sketch.get("/talk/engines/")), SessionIds(()))
+    (titles,) = [group for group in groups if group[0][0].text == "Brakes"]
+    assert [len(column) for column in columns(titles)] == [1, 6]

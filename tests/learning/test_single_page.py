@@ -209,3 +209,18 @@ def test_a_box_that_indents_some_replies_is_no_post():
     html = '<div class="all">{}<div class="in">{}</div>{}<div class="in">{}{}</div>{}{}{}</div>'
     found = regions(Outline(Document(URL, html.format(*records))), lambda node: node.dates > 0)
     assert [[record[0].marks[0] for record in run] for run in found] == [[".a"] * 2, [".a"] * 8]
+
+
+@pytest.mark.parametrize("is_echo", [True, False])
+def test_lines_after_a_bare_angle_are_quotes_where_they_repeat_earlier_posts(is_echo):
+    typed = [POSTS[0][1] if is_echo else f"oil --wheel {n} --bobbin --needle" for n in range(4)]
+    posts = [POSTS[0], *((n, f"<p>&gt; {typed.pop()}</p><p>{t}</p>") for n, t in POSTS[1:])]
+    last = page(BLOCK + "</div>", posts=posts).posts[-1]
+    assert [quote.text for quote in last.quotes] == [POSTS[0][1]] * is_echo
+    assert last.text.startswith(POSTS[-1][1] if is_echo else "> oil")
+
+
+def test_a_note_that_only_counts_the_edits_is_no_text():
+    note = "Dieser Beitrag wurde 2 mal editiert."
+    first = page(BLOCK + "</div>", posts=[(POSTS[0][0], f"Oil?<br>{note}"), *POSTS[1:]]).posts[0]
+    assert (first.text, first.edit_note) == ("Oil?", note)
