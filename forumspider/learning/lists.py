@@ -18,7 +18,13 @@ from forumspider.learning.path_patterns import NOT_A_NUMBER
 from forumspider.learning.posts import is_aside
 from forumspider.learning.slots import Slot, Table
 from forumspider.learning.time_slots import time_slots
-from forumspider.learning.url_patterns import compiled, identity_pattern, is_vague, sparing
+from forumspider.learning.url_patterns import (
+    compiled,
+    identity_pattern,
+    is_vague,
+    sparing,
+    without_folders,
+)
 from forumspider.pages.fields import link_text, numbers, spaced_text
 from forumspider.pages.moment import Moment
 from forumspider.urls import SessionIds, target_of
@@ -140,7 +146,8 @@ class LinkList:
         urls = [entry.url for entry in self.entries]
         pattern = identity_pattern(urls, self.outline.document.url, other_boards=others)
         pattern = self._admitting_numbers(pattern) if pattern else self.pattern
-        self.pattern = sparing(pattern, self.outline.document.url, urls)
+        pattern = sparing(pattern, self.outline.document.url, urls)
+        self.pattern = without_folders(pattern, [self.outline.document.url, *others], urls)
 
     def _admitting_numbers(self, pattern: str) -> str:
         """A title may be a number, such as "2026", if the pager tells pages in another way."""

@@ -89,6 +89,15 @@ def sparing(pattern: str, board: str, threads: Iterable[str] = ()) -> str:
     return narrower if all(search(target_of(url)) for url in threads) else pattern
 
 
+def without_folders(pattern: str, boards: Sequence[str], threads: Sequence[str]) -> str:
+    """Where only a closing slash tells a sub-board's name from a thread's."""
+    are_folders = all(url.endswith("/") for url in boards)
+    is_told = are_folders and not any(url.endswith("/") for url in threads)
+    return (
+        f"^(?!.*/$){pattern[1:]}" if is_told and pattern[0] == "^" and _NAME in pattern else pattern
+    )
+
+
 def outside(pattern: str, folder: str) -> str:
     """The pattern, but for the pages in a folder."""
     return f"^(?!{literal(folder)}){pattern[1:]}" if pattern[0] == "^" else pattern

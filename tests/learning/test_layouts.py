@@ -287,3 +287,8 @@ def test_a_thread_that_opens_at_its_end_and_numbers_its_pages_after_a_plus():
     sketch.pages[target] = PARTS["thread"].format(rows=last, **sketch.threads[1]) + pager
     row.url = SITE + target
     assert reader.read_thread(sketch.get(target), row).first.url == f"{SITE}{target}+1"
+
+
+def test_a_closing_slash_that_tells_a_sub_board_from_a_thread():
+    reader = Sketch(thread_href="/talk/{board_slug}/{slug}").check()
+    assert reader.board_key(SITE + "/talk/engines/two-stroke/")
