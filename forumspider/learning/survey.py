@@ -5,6 +5,7 @@ from itertools import islice
 from msgspec.structs import replace
 
 from forumspider.learning import navigation
+from forumspider.learning.board_counts import without_false_counts
 from forumspider.learning.board_links import BoardLinks
 from forumspider.learning.chrome import Prints, prints_of
 from forumspider.learning.descent import Descent, clues_of
@@ -268,6 +269,7 @@ class _Survey:
         ]
         boards = [entry.url for _, found in self.descent.boards for entry in found.entries]
         profile = without_lookalikes(self.profile, self.samples, [*boards, *self._proven_boards])
+        profile = without_false_counts(profile, {v for v, _ in self.descent.threads}, starts[-1])
         profile = with_page_furniture(profile, self.samples, listing, starts[-1])
         views = [*(view for sample in self.samples for view in sample.pages), listing]
         # Dates that are all numbers tell no language, so only some pages may.

@@ -51,7 +51,10 @@ class WallWatch:
     def _asks_instead(self, reader: Reader, document: Document) -> bool:
         """The page's form stands in place of its content, and not beside it."""
         if reader.thread_key(document.url):
-            return not reader.read_thread(document).posts
+            if reader.read_thread(document).posts:
+                return False
+            # A list's later page may have an address like a thread's.
+            return not (self._site.lists_have_login_box and reader.read_list(document).threads)
         if self._site.lists_have_login_box or not reader.board_key(document.url):
             return False
         page = reader.read_list(document)

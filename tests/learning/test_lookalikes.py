@@ -330,3 +330,13 @@ def test_a_sub_board_in_the_threads_markup_is_a_list_of_its_own():
     groups = link_groups(Outline(sketch.get("/talk/engines/")), SessionIds(()))
     (titles,) = [group for group in groups if group[0][0].text == "Brakes"]
     assert [len(column) for column in columns(titles)] == [1, 6]
+
+
+@pytest.mark.parametrize(("lesser", "threads"), [(2, None), (10, 10)])
+def test_a_number_below_the_rows_of_a_board_is_not_its_count_of_threads(
+    monkeypatch, lesser, threads
+):
+    monkeypatch.setattr("tests.learning.sketch.SIZES", (3, 7, 2, 5, 4, 6, 2, 3, 4, 2))
+    sketch = Sketch(board_row=PARTS["board_row"].replace("<td>6<", f"<td>{lesser}<"))
+    boards = sketch.check().read_list(sketch.get("/talk/")).boards
+    assert {board.listing.threads for board in boards} == {threads}

@@ -2,7 +2,10 @@
 
 import pytest
 
-from forumspider.failures import Outcome
+from forumspider.failures import Outcome, PageError
+from forumspider.logins.guests import WallWatch
+from forumspider.routes import Route
+from tests.learning.sketch import SITE, Sketch
 from tests.support.forum import Server, Site, differences, generate
 
 BOX = b'<form action="/login"><input name="user"><input type="password" name="pass"></form></body>'
@@ -47,3 +50,16 @@ def test_a_box_that_only_a_board_with_no_rows_has_is_a_wall(crawler, site):
         again = crawler.crawl(server.url)
     assert again.code == Outcome.PARTIAL, again
     assert "login needed" in again.output
+
+
+def test_a_lists_later_page_whose_address_is_like_a_threads_is_no_wall():
+    sketch, watch = Sketch(), WallWatch()
+    watch.begin_reading(sketch.learn())
+    sketch.pages["/talk/engines/"] += BOX.decode()
+    sketch.pages["/talk/engines/+2"] = sketch.pages["/talk/engines/"]
+    sketch.pages["/talk/engines/secret"] = BOX.decode()
+    for target in ("/talk/", "/talk/engines/", "/talk/engines/+2"):
+        document = sketch.get(target)
+        assert watch.check(Route(document.url), document) is document
+    with pytest.raises(PageError, match="login needed"):
+        watch.check(Route(SITE + "/talk/engines/secret"), sketch.get("/talk/engines/secret"))
