@@ -52,9 +52,10 @@ def _choose(found: LinkList, explorer: Explorer) -> list[int]:
     by_size = {size: number for number, size in sorted(sizes.items(), reverse=True)}
     moderate = sorted((size for size in by_size if size <= _ENOUGH_POSTS), reverse=True)
     varied = [by_size[size] for size in [*moderate[:4], *moderate[-1:]]]
+    # The top rows are the pinned and the newest, whose markup may differ.
+    first = list(dict.fromkeys([*seen[:2], *varied, *range(len(found.entries))]))[:_ENOUGH_THREADS]
     longest = sorted(range(len(found.entries)), key=lambda number: -sizes.get(number, 0))
-    chosen = dict.fromkeys([*seen[:2], *varied, *longest])
-    return list(chosen)[:_MAX_THREADS]
+    return list(dict.fromkeys([*first, *longest]))[:_MAX_THREADS]
 
 
 async def read_through(explorer: Explorer, profile: Profile, sample: Sample, stated: int) -> None:
