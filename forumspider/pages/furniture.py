@@ -115,8 +115,15 @@ def is_headed_as_quote(node: LexborNode) -> bool:
         node = parts[0]
         if len(parts) > 1:
             line = text_of(node)
-            return node.tag != "p" and bool(_QUOTE_LABEL.fullmatch(line) or introduces_quote(line))
+            is_header = node.tag != "p" and (_QUOTE_LABEL.fullmatch(line) or introduces_quote(line))
+            return bool(is_header) and not _goes_on_after_quote(parts)
     return False
+
+
+def _goes_on_after_quote(parts: list[LexborNode]) -> bool:
+    """The header has a box of its own below it, so the loose words after that are the answer."""
+    is_box = parts[1].tag == "div" and not is_headed_as_quote(parts[1])
+    return is_box and any(part.is_text_node for part in parts[2:])
 
 
 def code_in(box: LexborNode) -> LexborNode | None:

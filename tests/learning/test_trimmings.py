@@ -1,5 +1,8 @@
 """What stands in the same element as a post's words, and is not the author's."""
 
+from selectolax.lexbor import LexborHTMLParser
+
+from forumspider.pages.body import read_body
 from tests.learning.sketch import PARTS, Sketch
 
 
@@ -75,3 +78,13 @@ def test_words_that_go_on_in_a_second_span_after_a_quote():
     sketch = framed('<span class="w">{text}</span><span class="note"></span>')
     more = '</span><blockquote>Said before.</blockquote><span class="w">And so I agree.'
     assert last_post(sketch, more).body.text.endswith("And so I agree.")
+
+
+def test_an_answer_that_shares_a_wrapper_with_its_quote_is_text():
+    cell = LexborHTMLParser(
+        '<div id="cell"><div class="w"><div class="quotetitle">Ann wrote:</div>'
+        '<div class="quotecontent">Said before.</div><br>And so I agree.</div><div>Bo</div></div>'
+    ).css_first("#cell")
+    body = read_body(cell, lambda _: None)
+    assert [(quote.author, quote.text) for quote in body.quotes] == [("Ann", "Said before.")]
+    assert body.text.startswith("And so I agree.")
