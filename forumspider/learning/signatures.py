@@ -14,8 +14,12 @@ class Closings:
     def __init__(self) -> None:
         self._latest: dict[str, list[str]] = {}
         self._streak: dict[str, tuple[str, int]] = {}
-        self.has_hint = False
-        """Some member has ended two posts alike."""
+        self._always: dict[str, bool] = {}
+
+    @property
+    def has_hint(self) -> bool:
+        """Some member has ended all their posts alike, if only two."""
+        return any(self._always.values())
 
     def signatures(self, posts: Iterable[Post]) -> dict[str, str]:
         """Of the members whose last three posts, these included, end alike."""
@@ -30,10 +34,11 @@ class Closings:
             closing = _shared_end(earlier, lines)
             known, count = self._streak.get(name, ("", 0))
             self._streak[name] = closing, count + 1 if closing == known else 1
-            if _MIN_LENGTH <= len(closing) <= _MAX_LENGTH:
-                self.has_hint = True
-                if self._streak[name][1] > 1:
-                    found[name] = closing
+            is_alike = _MIN_LENGTH <= len(closing) <= _MAX_LENGTH
+            if earlier:
+                self._always[name] = is_alike and self._always.get(name, True)
+            if is_alike and self._streak[name][1] > 1:
+                found[name] = closing
         return found
 
 
