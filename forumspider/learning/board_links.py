@@ -5,12 +5,10 @@ from collections.abc import Collection, Sequence
 
 from forumspider.learning import hints, navigation
 from forumspider.learning.link_kinds import kind_of_link
-from forumspider.learning.links import link_groups, site_links
-from forumspider.learning.outline import HEADINGS, Node
+from forumspider.learning.links import Link, link_groups, site_links
+from forumspider.learning.outline import HEADINGS
 from forumspider.learning.samples import Sample
 from forumspider.learning.view import View
-
-Link = tuple[Node, str]
 
 _FROM_THE_HEADING = 40
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from forumspider.learning.explorer import Explorer
 from forumspider.learning.link_kinds import kind_of_link
-from forumspider.learning.links import site_links
+from forumspider.learning.links import Link, site_links
 from forumspider.learning.navigation import is_front_page, may_be_board
 from forumspider.learning.outline import Node
 from forumspider.learning.selectors import page_selectors
@@ -15,8 +15,6 @@ from forumspider.learning.view import View
 from forumspider.pages.identity import Identity
 from forumspider.pages.profile import Profile
 from forumspider.pages.profile_reader import ProfileReader
-
-Link = tuple[Node, str]
 
 _MAX_TRIES = 3
 

@@ -9,12 +9,14 @@ from forumspider.learning import hints
 from forumspider.learning.outline import INLINE, Node, Outline
 from forumspider.urls import SessionIds, host_of, target_of, without_fragment
 
+Link = tuple[Node, str]
+
 _NAMES = re.compile(r"[?&;]([\w-]+)=")
 _LONG_RUN = 15
 _WORD_BEFORE_ID = re.compile(r"[/=]([a-z]+)(?:/|[&;]\w+=)\d")
 
 
-def site_links(outline: Outline, sessions: SessionIds) -> Iterator[tuple[Node, str]]:
+def site_links(outline: Outline, sessions: SessionIds) -> Iterator[Link]:
     """The page's links to other pages of the site, free of session ids."""
     document = outline.document
     host, here = host_of(document.url), sessions.strip(without_fragment(document.url))
@@ -24,9 +26,9 @@ def site_links(outline: Outline, sessions: SessionIds) -> Iterator[tuple[Node, s
             yield anchor, url
 
 
-def link_groups(outline: Outline, sessions: SessionIds) -> list[list[tuple[Node, str]]]:
+def link_groups(outline: Outline, sessions: SessionIds) -> list[list[Link]]:
     """Links with text, grouped by their place in the markup and the build of their URL."""
-    groups: defaultdict[object, list[tuple[Node, str]]] = defaultdict(list)
+    groups: defaultdict[object, list[Link]] = defaultdict(list)
     turns: Counter[object] = Counter()
     paths: dict[int, int] = {}
     for anchor, url in site_links(outline, sessions):
@@ -74,13 +76,13 @@ def _path(node: Node, known: dict[int, int]) -> int:
     return known[node.order]
 
 
-def columns(group: list[tuple[Node, str]]) -> list[list[tuple[Node, str]]]:
+def columns(group: list[Link]) -> list[list[Link]]:
     """The parts of a group that could each be one list's titles."""
     # Members' links between the titles may hide the runs until they are split off.
     return [again for run in _runs(group) for part in _split(run) for again in _runs(part)]
 
 
-def _runs(group: list[tuple[Node, str]]) -> list[list[tuple[Node, str]]]:
+def _runs(group: list[Link]) -> list[list[Link]]:
     """Part a table of boards from the like table of threads below it, and both from a side box."""
     for kind, least in ((_word_before_id, 1), (_folders, 1), (_frame, 2)):
         runs = [list(run) for _, run in groupby(group, key=kind)]
@@ -90,21 +92,21 @@ def _runs(group: list[tuple[Node, str]]) -> list[list[tuple[Node, str]]]:
     return [group]
 
 
-def _word_before_id(link: tuple[Node, str]) -> object:
+def _word_before_id(link: Link) -> object:
     match = _WORD_BEFORE_ID.search(target_of(link[1]))
     return match[1] if match else None
 
 
-def _folders(link: tuple[Node, str]) -> object:
+def _folders(link: Link) -> object:
     """Where addresses have no ids, a thread's is longer than a board's."""
     return _word_before_id(link) or target_of(link[1]).partition("?")[0].rstrip("/").count("/")
 
 
-def _frame(link: tuple[Node, str]) -> object:
+def _frame(link: Link) -> object:
     return _first_mark(_block_of(link[0]))
 
 
-def _are_apart(run: list[tuple[Node, str]], later: list[tuple[Node, str]]) -> bool:
+def _are_apart(run: list[Link], later: list[Link]) -> bool:
     """They stand in different tables or lists, not just in different rows of one."""
     last, first = run[-1][0], later[0][0]
     climb = list(takewhile(lambda node: not node.holds(first), last.ancestors()))
@@ -114,9 +116,9 @@ def _are_apart(run: list[tuple[Node, str]], later: list[tuple[Node, str]]) -> bo
     return is_boxed or any(node.tag in ("table", "ul", "ol") for node in climb)
 
 
-def _split(group: list[tuple[Node, str]]) -> list[list[tuple[Node, str]]]:
+def _split(group: list[Link]) -> list[list[Link]]:
     """Part links that share a path but not a frame, such as a row's first and last column."""
-    kinds: defaultdict[object, list[tuple[Node, str]]] = defaultdict(list)
+    kinds: defaultdict[object, list[Link]] = defaultdict(list)
     # A grid gives all its columns one class, and only their places tell them apart.
     for trait, level in product((_first_mark, _place), (1, 2, 3)):
         kinds.clear()
@@ -141,7 +143,7 @@ def _place(node: Node) -> object:
     return node.parent.children.index(node) if node.parent else 0
 
 
-def _interleave(groups: list[list[tuple[Node, str]]]) -> bool:
+def _interleave(groups: list[list[Link]]) -> bool:
     """Two of the groups meet in rows, and are not just stripes on alternate rows."""
     one, other = sorted(groups, key=len)[-2:]
     first = one[0][0]

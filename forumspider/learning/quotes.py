@@ -61,11 +61,10 @@ def _next_box(header: Node) -> Node | None:
 
 def are_typed(bodies: Sequence[Node]) -> bool:
     """Lines that begin with ">" repeat earlier posts. Elsewhere they may be a shell's prompts."""
-    earlier: list[str] = []
     echoes = 0
-    for body in bodies:
+    for turn, body in enumerate(bodies):
         lines = (line for node in (body, *body.children) for line in node.own.split("\n"))
         typed = [line.lstrip("> ")[:60] for line in lines if line[:1] == ">" and len(line) > 20]
-        echoes += any(line in text for line in typed for text in earlier)
-        earlier = [*earlier[-40:], body.text[:3000]]
+        earlier = (other.text[:3000] for other in bodies[max(turn - 41, 0) : turn])
+        echoes += bool(typed) and any(line in text for text in earlier for line in typed)
     return echoes > 1

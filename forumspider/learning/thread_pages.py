@@ -83,9 +83,8 @@ async def with_signatures(
     views = [view for sample in samples for view in sample.pages]
     posts = [post for view in views for post in reader.read_thread(view.document).posts]
     known = closings.signatures(posts)
-    for url in [entry.url for entry in found.entries if not explorer.seen(entry.url)][
-        :_MORE_THREADS
-    ]:
+    unread = [entry.url for entry in found.entries if not explorer.seen(entry.url)]
+    for url in unread[:_MORE_THREADS]:
         if not closings.has_hint or len(posts) >= _POSTS_FOR_SIGNATURES or dividing_line(posts):
             break
         if view := await explorer.view(url):
