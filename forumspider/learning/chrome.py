@@ -11,8 +11,8 @@ _SHARED = 0.85
 """Not all of it, since a box may gain a line between two fetches."""
 
 
-def prints_of(outline: Outline) -> Prints:
-    return frozenset(_print(node) for node in outline.nodes if node.own)
+def prints_of(outline: Outline, without: range = range(0)) -> Prints:
+    return frozenset(_print(n) for n in outline.nodes if n.own and n.order not in without)
 
 
 def is_chrome(outline: Outline, parts: Iterable[Node], elsewhere: Prints) -> bool:

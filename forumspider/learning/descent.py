@@ -155,7 +155,7 @@ def _leads_to_its_like(found: LinkList, below: list[tuple[View, LinkList]]) -> b
 
 def _is_worth_following(found: LinkList, is_needed: bool) -> bool:
     """Until some list on the page leads anywhere, even bare links are worth a try."""
-    if names_members([entry.url for entry in found.entries]) and found.entries[0].anchor.size < 16:
+    if names_members([entry.url for entry in found.entries]) and found.entries[0].label.size < 16:
         return False
     if found.entries[1:] and len({entry.title for entry in found.entries}) == 1:
         return False  # A button in each row, which may do something when it is fetched.
@@ -170,7 +170,7 @@ def _is_worth_following(found: LinkList, is_needed: bool) -> bool:
 
 def clues_of(found: LinkList, entry: Entry) -> Clues:
     """The row's title heads the thread, and the names in the row are among its authors."""
-    others = [n for n in found.outline.below(entry.row) if n.size and not entry.anchor.holds(n)]
+    others = [n for n in found.outline.below(entry.row) if n.size and not entry.label.holds(n)]
     names = {node.text for node in others if node.own and node.size <= 40 and not node.dates}
     links = {node.text: names_members([node.href]) for node in others if node.href}
     if any(links.values()):
@@ -183,7 +183,7 @@ def clues_of(found: LinkList, entry: Entry) -> Clues:
     # A word such as "by" may share the name's element.
     names |= {name.partition(" ")[2] for name in names if name.partition(" ")[0].islower()} - {""}
     stated = {number for node in others if not node.dated for number in numbers(node.own) if number}
-    return Clues(names, entry.title, found.prints, counts=stated)
+    return Clues(names, entry.title, found.prints_beside(entry), counts=stated)
 
 
 def _promising(found: LinkList) -> list[Entry]:

@@ -34,7 +34,8 @@ def title_selector(
     """Finds, on each page, the title that the link to it showed, or the whole of a cut one."""
 
     def fits(text: str, title: str) -> bool:
-        return text == title or titles.is_cut_from(title, text) or titles.is_marked(title, text)
+        is_same = text in (title, titles.without_label(title))
+        return is_same or titles.is_cut_from(title, text) or titles.is_marked(title, text)
 
     outline, title = samples[0]
     nodes = [n for n in outline.nodes if n.own and n.size <= 300 and fits(n.text, title)]

@@ -69,6 +69,10 @@ def route_of(link: str) -> str:
     return _TITLE_WORDS.sub("", target_of(link) if "//" in link[:8] else link)
 
 
+def is_member(link: str) -> bool:
+    return bool(MEMBER_URL.search(route_of(link)))
+
+
 def is_harmless(link: str) -> bool:
     """Safe to fetch on a guess: it changes nothing, and is a page."""
     route = route_of(link)

@@ -17,10 +17,16 @@ class Entry:
     row: Node
     appendix: Node | None = None
     """An element that closes the link in every row, such as a description or "by Ann"."""
+    heading: Node | None = None
+    """The title, where the link does not show it."""
+
+    @property
+    def label(self) -> Node:
+        return self.heading or self.anchor
 
     @property
     def title(self) -> str:
-        return link_title(self.anchor.raw, self.appendix.raw if self.appendix else None)
+        return link_title(self.label.raw, self.appendix.raw if self.appendix else None)
 
     @property
     def is_card(self) -> bool:

@@ -52,6 +52,11 @@ def link_groups(outline: Outline, sessions: SessionIds) -> list[list[Link]]:
     return list(groups.values())
 
 
+def place_of(anchor: Node, paths: dict[int, int]) -> object:
+    """The same for links that stand alike in their rows. `paths` is a cache for one page."""
+    return _path(_block_of(anchor), paths), anchor.marks[:1]
+
+
 def _block_of(anchor: Node) -> Node:
     """A link that wraps a whole row is a block of its own."""
     parts = [child for child in anchor.children if child.size]
@@ -130,7 +135,7 @@ def _split(group: list[Link]) -> list[list[Link]]:
     # Members' names may be marked up just as titles are.
     kinds.clear()
     for anchor, url in group:
-        kinds[bool(hints.MEMBER_URL.search(hints.route_of(url)))].append((anchor, url))
+        kinds[hints.is_member(url)].append((anchor, url))
     parts = list(kinds.values())
     return parts if len(parts) > 1 and (min(map(len, parts)) > 2 or _interleave(parts)) else [group]
 

@@ -8,8 +8,8 @@ from itertools import groupby, islice, pairwise
 from math import log2
 
 from forumspider.learning import hints
+from forumspider.learning.button_rows import button_rows
 from forumspider.learning.chrome import Prints, is_chrome, prints_of
-from forumspider.learning.hints import route_of
 from forumspider.learning.link_rows import Entry, entries_of
 from forumspider.learning.links import columns, link_groups
 from forumspider.learning.mining import Record, generalised, with_siblings
@@ -35,7 +35,7 @@ _PREFIX = re.compile(r"^\w{1,4} ?[:：] ?|^\d[\d,.]* (?=\w+$)")
 _CLOCK = re.compile(r"\d:\d\d")
 _DIGIT = re.compile(r"\d")
 _LATER_PAGE = re.compile(r"/?[/?](?:[a-z]+[/=-]?)?\d+/?")
-_COUNTER_LENGTH = 60
+_COUNTER_LENGTH, _EXCERPT_LENGTH = 60, 100
 
 
 @dataclass(eq=False)
@@ -67,15 +67,19 @@ class LinkList:
 
     @cached_property
     def link(self) -> Slot | None:
-        anchors = {id(entry.anchor) for entry in self.entries}
-        slots = [slot for slot in self.table.slots if slot.tag == "a"]
-        votes = [sum(id(node) in anchors for node in slot.nodes.values()) for slot in slots]
+        return self._slot_of({id(entry.anchor) for entry in self.entries})
+
+    def _slot_of(self, nodes: set[int]) -> Slot | None:
+        slots = self.table.slots
+        votes = [len(nodes.intersection(map(id, slot.nodes.values()))) for slot in slots]
         return slots[votes.index(max(votes))] if any(votes) else None
 
     @cached_property
     def title(self) -> Slot | None:
-        """The link, or within a link that wraps the whole row, the part that names it."""
+        """The link, or the part that names a row which the link wraps or only stands in."""
         entry = self.entries[0]
+        if entry.heading:
+            return self._slot_of({id(entry.heading) for entry in self.entries})
         if not entry.is_card:
             return self.link
         named = (slot for slot in self.table.slots if slot.texts.get(0) == entry.title)
@@ -100,7 +104,7 @@ class LinkList:
 
     @cached_property
     def appeal(self) -> float:
-        return appeal([(entry.anchor, entry.url) for entry in self.entries[:_MAX_ROWS]])
+        return appeal([(entry.label, entry.url) for entry in self.entries[:_MAX_ROWS]])
 
     @cached_property
     def has_facts(self) -> bool:
@@ -126,6 +130,18 @@ class LinkList:
     def prints(self) -> Prints:
         """Of the whole page."""
         return prints_of(self.outline)
+
+    def prints_beside(self, entry: Entry) -> Prints:
+        """The page's main list may show a thread's posts, in the markup that they have there."""
+        first, last = self.entries[0].row, self.entries[-1].row
+        within = self.outline.nodes[first.order : last.end + 1]
+        is_main = (
+            sum(n.size for n in within if n.depth == first.depth) > 0.7 * self.outline.nodes[0].size
+        )
+        if not is_main or self.prose < _EXCERPT_LENGTH:
+            return self.prints
+        later = (other.row.order for other in self.entries if other.row.order > entry.row.end)
+        return prints_of(self.outline, range(entry.row.order, next(later, entry.row.end + 1)))
 
     def compare_with(self, elsewhere: Prints) -> None:
         """A list that a page of another kind shows too is a side box, however it is marked up."""
@@ -209,7 +225,7 @@ def appeal(links: list[tuple[Node, str]]) -> float:
 
 
 def names_members(urls: list[str]) -> bool:
-    return 2 * sum(bool(hints.MEMBER_URL.search(route_of(url))) for url in urls) > len(urls)
+    return 2 * sum(hints.is_member(url) for url in urls) > len(urls)
 
 
 def _is_counter(slot: Slot, link: Slot | None) -> bool:
@@ -254,6 +270,7 @@ def find_lists(outline: Outline, sessions: SessionIds) -> list[LinkList]:
             # Links whose text is a date lead to the last post of some other link's thread.
             if entries and 2 * sum(_shows_date(outline, e) for e in entries) <= len(entries):
                 candidates.append(entries)
+    candidates += button_rows(outline, sessions)
     candidates.sort(
         key=lambda found: -sum(min(e.row.size, 99) + 99 * (e.row.dates > 0) for e in found)
     )

@@ -102,7 +102,7 @@ def trail(view: View) -> list[tuple[Node, str]]:
             + 1.5 * (len(target_of(run[0][1])) < len(target_of(run[-1][1])))
             + 1.0 * (len(run) > 1)
             + 1.0 * any(hints.BOARD_URL.search(route_of(url)) for _, url in run[1:])
-            - 3.0 * any(hints.MEMBER_URL.search(route_of(url)) for _, url in run)
+            - 3.0 * any(hints.is_member(url) for _, url in run)
             - 4.0 * any(anchor.own.isdecimal() and anchor.size < 4 for anchor, _ in run)
             - 4.0 * (order > content and all(_is_heading(anchor) for anchor, _ in run))
             - abs(order - content) / 40
@@ -122,7 +122,7 @@ def is_same_page(one: str, other: str) -> bool:
 
 
 def may_be_board(anchor: Node, url: str) -> bool:
-    is_member = hints.MEMBER_URL.search(route_of(url))
+    is_member = hints.is_member(url)
     is_worded = 1 < anchor.size <= 60 and any(map(str.isalpha, anchor.text))
     return is_worded and not anchor.dates and not is_member and is_harmless(url)
 

@@ -13,6 +13,7 @@ _FILE = re.compile(r"([A-Za-z_]+)[-_]?\d*(\.[a-z]{2,4})")
 _BARE_NUMBER = r"/(?:index\.\w+)?\?(\d+)$"
 """The front script's whole query. Other scripts may number other things in the same way."""
 _NOT_A_PAGE = r"(?![Pp]aged?[/-]?\d|index\d*\.)"
+_NOT_AFTER_PAGE = "(?<!/page/)"
 NOT_A_NUMBER = r"(?!\d+(?![^/?]))"
 """After a board's name, a bare number may be that of the board's later page."""
 _NO_SCRIPT = r"(?![^?]*\.(?:php|cgi|pl|aspx?|jsp)\b)"
@@ -43,8 +44,9 @@ def in_path(path: str, here: str, nested: bool, board: Set[str]) -> Iterator[Can
             is_deep = gap and segments[index - 1] in board and re.match(r"\d+-\D", segment)
             if is_deep and not nested:
                 yield demerit + lead_rank - 1, rf"{start}{words}(?:{_SEGMENT}+/)+(\d+)-"
+            unpaged = lead + _NOT_AFTER_PAGE * (gap > 0)
             for rank, form in _number_forms(segment):
-                yield demerit + lead_rank + rank + bool(after), lead + form
+                yield demerit + lead_rank + rank + bool(after), unpaged + form
             # Nothing can follow a file name, so a later page's number goes before it.
             if (file := _NUMBERED_FILE.fullmatch(segment)) and not after:
                 ending = rf"(?:[-_](?:p|page-?)?\d+)?{re.escape(file[1])}"

@@ -186,7 +186,7 @@ def _author_score(
         4 * total / len(slot.table.records)
         + 2 * (distinct - 1) / max(total - 1, 1)
         + (1.0 if one_to_one else -3.0) * len(links) / total
-        + 1.5 * share(hints.MEMBER_URL.search(route_of(link)) for link in links.values())
+        + 1.5 * share(hints.is_member(link) for link in links.values())
         - 3.0 * share(not _may_name_member(link, names[n]) for n, link in plain.items())
         - 4.0 * share(_leads_to_content(link) for link in plain.values())
         - 3.0 * share(_is_about_post(link, slot.table.records[n][0]) for n, link in links.items())

@@ -8,7 +8,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from forumspider.learning import hints
-from forumspider.learning.hints import is_harmless, route_of
+from forumspider.learning.hints import is_harmless
 from forumspider.learning.link_rows import Entry
 from forumspider.learning.lists import LinkList, counting, row_numbers
 from forumspider.learning.outline import Node
@@ -148,11 +148,13 @@ class RowFields:
 
     def _rule(self, wrote_last: Names | None = None) -> RowRule:
         link, end = self.list.link, self.list.entries[0].appendix
+        title = self.list.title if self.list.entries[0].heading else None
         author, last = self._last_author(wrote_last), self._last_link()
         return RowRule(
             row=self.row,
             span=self.list.table.span,
             link=self._selector(link) if link and link.support > 0.95 else self._loose_link(),
+            title=self._selector(title) if title else None,
             after_title=f"a > {steps(end.tag, end.marks)[0]}:last-child" if end else None,
             last_time=self._selector(self.time) if self.time else None,
             last_author=self._name_field(author.widest()) if author else None,
@@ -179,7 +181,8 @@ class RowFields:
 
     def _has_title(self, row: Node) -> bool:
         search, link = compiled(self.list.pattern).search, self.list.outline.document.link
-        urls = (link(node.href) for node in self.list.outline.below(row)[:300] if node.size)
+        nodes = self.list.outline.below(row)[:300]
+        urls = (link(node.href) for node in nodes if node.size or self.list.entries[0].heading)
         return any(url and search(target_of(url)) for url in urls)
 
     def _last_time(self) -> Slot | None:
@@ -236,7 +239,7 @@ class RowFields:
                 return 0
             title = self.list.entries[next(iter(slot.nodes))].url
             tells_more = set(_NUMBER.findall(hrefs[0])) - set(_NUMBER.findall(title))
-            if not tells_more or hints.MEMBER_URL.search(route_of(url)):
+            if not tells_more or hints.is_member(url):
                 return 0
             return 1 + bool(re.search(r"#\D*\d", hrefs[0])) + slot.holds(self.time)
 
@@ -287,7 +290,7 @@ def _agrees(slot: Slot, known: Names | None) -> bool:
 
 def _is_member(slot: Slot) -> bool:
     links = (s.first.href for s in list(slot.lineage())[:3])
-    return any(href and hints.MEMBER_URL.search(route_of(href)) for href in links)
+    return any(href and hints.is_member(href) for href in links)
 
 
 def _is_peer(own: re.Match[str], other: re.Match[str]) -> bool:

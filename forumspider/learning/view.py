@@ -167,7 +167,7 @@ def lists_boards(found: LinkList) -> bool:
 
 def _members_in(found: LinkList, index: int) -> int:
     links = (node.href for node in found.outline.below(found.entries[index].row) if node.size > 1)
-    return sum(bool(link and hints.MEMBER_URL.search(route_of(link))) for link in links)
+    return sum(bool(link and hints.is_member(link)) for link in links)
 
 
 def _names_a_thread(found: LinkList, index: int) -> bool:

@@ -25,10 +25,11 @@ def own_pages(
         if (url := link(anchor))
     }
     first = next((url for url, n in numbered.items() if n == 1 and _extends(here, url)), here)
+    others = {number for url, number in numbered.items() if url != here}
     return {
         url
         for url, number in numbered.items()
-        if url == first or _extends(url, first) or _renumbers(url, here, number)
+        if url == first or _extends(url, first) or _renumbers(url, here, number, others)
     }
 
 
@@ -48,12 +49,17 @@ def _extends(url: str, first: str) -> bool:
     return bool(_PAGE_PART.fullmatch(added) and _FIRST_PAGE_PART.fullmatch(dropped))
 
 
-def _renumbers(url: str, here: str, shown: int) -> bool:
-    """It is this page's neighbour, by a number that counts pages or rows from 0 or 1."""
+def _renumbers(url: str, here: str, shown: int, others: set[int]) -> bool:
+    """It is this page's neighbour, by a number that counts pages or rows from 0 or 1.
+
+    `others` are the numbers that lead to other pages, and so cannot be this one's.
+    """
     new, old = _difference(url, here)
     if not all(number.isdecimal() and len(number) < 10 for number in (new, old)):
         return False
-    return int(new) - (shown - 1) * abs(int(new) - int(old)) in (0, 1)
+    step = int(new) - int(old)
+    own = shown - 1 if step > 0 else shown + 1
+    return own not in others and int(new) - (shown - 1) * abs(step) in (0, 1)
 
 
 def _difference(one: str, other: str) -> tuple[str, str]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 from math import inf
+from operator import attrgetter
 
 from selectolax.lexbor import LexborNode
 
@@ -34,6 +35,8 @@ _SORTING = re.compile(r"\b(?:sort|order|tab)\w*[=/]\w+", re.IGNORECASE)
 
 _CURSOR = re.compile(r"[?&](?:cursor|after|continuation)=[\w%-]{6}")
 
+_LABEL_LENGTH, _PAGER_LENGTH, _LINE_PARTS = 30, 300, 40
+
 Numbers = Counter[tuple[str, int]]
 
 
@@ -42,7 +45,7 @@ class _Link:
     node: LexborNode
     url: str
     shown: int | None
-    """The page number that the link displays."""
+    """The page number that the link displays, counted from 1."""
     added: Numbers
     dropped: Numbers
     """How the numbers in its URL differ from those in this page's."""
@@ -112,8 +115,13 @@ def _later_page(first: _Link, links: list[_Link]) -> int | None:
     """The page's own number is the one that leads nowhere, right after its neighbour's."""
     if first.shown != 1:
         return None
-    linked, steps = {link.shown for link in links}, pairwise(numbers_beside(first.node))
+    linked, shift = {link.shown for link in links}, _counts_from_zero(first.node)
+    steps = pairwise(number + shift for number in numbers_beside(first.node))
     return next((b for a, b in steps if b == a + 1 and a in linked and b not in linked), None)
+
+
+def _counts_from_zero(anchor: LexborNode) -> bool:
+    return numbers_beside(anchor)[:2] == [0, 1]
 
 
 def page_number(anchor: LexborNode) -> int | None:
@@ -123,9 +131,7 @@ def page_number(anchor: LexborNode) -> int | None:
 
 def numbers_beside(anchor: LexborNode) -> list[int]:
     """All that its pager shows, if it stands in one."""
-    frame = _pager_around(anchor)
-    words = frame.text(separator=" ")[:300].split() if frame else []
-    return [int(label[1]) for label in map(_PAGE_LABEL.fullmatch, words) if label]
+    return [int(label[1]) for label in map(_PAGE_LABEL.fullmatch, _pager_around(anchor)) if label]
 
 
 def counts_pages(name: str) -> bool:
@@ -145,7 +151,7 @@ def _links(
     known: dict[str, tuple[Numbers, Numbers] | None] = {here: None}
     for node in anchors:
         text = node.text(strip=True, separator=" ").strip()
-        if len(text) > 30 or (url := address(node)) is None:
+        if len(text) > _LABEL_LENGTH or (url := address(node)) is None:
             continue
         url = without_fragment(url)
         # A pager stands above and below, and names the next page twice.
@@ -155,6 +161,9 @@ def _links(
         if differences := known[url]:
             label = _PAGE_LABEL.fullmatch(text)
             links.append(_Link(node, url, int(label[1]) if label else None, *differences))
+    if any(link.shown in (0, 1) and _counts_from_zero(link.node) for link in links):
+        for link in links:
+            link.shown = None if link.shown is None else link.shown + 1
     return links
 
 
@@ -203,16 +212,31 @@ def _counter(links: list[_Link], own: int) -> str | None:
     return max(consistent, key=lambda label: len(consistent[label]), default=None)
 
 
-def _pager_around(node: LexborNode) -> LexborNode | None:
-    """A page number has others beside it. An avatar that shows a digit, or a count, has none."""
-    frame = node
+def _pager_around(node: LexborNode) -> list[str]:
+    """Its words. A page number has others beside it, as an avatar's digit or a count has not."""
     for _ in range(3):
-        frame = frame.parent or frame
-        words = frame.text(separator=" ")[:300].split()
+        frame = node.parent or node
+        text = frame.text(separator=" ")
+        words = text.split() if len(text) <= _PAGER_LENGTH else _line_of(node)
         if len(words) > 1:
             numbers = sum(bool(_PAGE_LABEL.fullmatch(word.strip(",|"))) for word in words)
-            return frame if numbers > 1 or any(map(NEXT.search, words)) else None
-    return None
+            return words if numbers > 1 or any(map(NEXT.search, words)) else []
+        node = frame
+    return []
+
+
+def _line_of(node: LexborNode) -> list[str]:
+    """The words of the short siblings around it. A pager may have no element of its own."""
+    sides: list[list[str]] = []
+    for step in attrgetter("prev"), attrgetter("next"):
+        texts: list[str] = []
+        sides.append(texts)
+        other = step(node)
+        while other is not None and len(texts) < _LINE_PARTS:
+            texts.append(" ".join((other.text(separator=" ") or "").split()))
+            other = step(other) if len(texts[-1]) <= _LABEL_LENGTH else None
+    texts = [*reversed(sides[0]), node.text(separator=" ").strip(), *sides[1]]
+    return [word for text in texts if len(text) <= _LABEL_LENGTH for word in text.split()]
 
 
 def _fits(page: int, number: int) -> bool:

@@ -40,6 +40,8 @@ class RowRule(_Rule, frozen=True, kw_only=True):
     span: int = 1
     """How many sibling elements make one row, counting `row`."""
     link: str
+    title: str | None = None
+    """Where the link is a button, an icon or an empty overlay."""
     after_title: str | None = None
     """An element at the end of the link that is no part of the title."""
     description: str | Field | None = None

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from selectolax.lexbor import LexborNode
 
-from forumspider.pages import fields
+from forumspider.pages import fields, titles
 from forumspider.pages.dates import DateReader
 from forumspider.pages.document import Document
 from forumspider.pages.identity import Identity
@@ -66,9 +66,7 @@ class ProfileReader:
         if not posts or (root := document.tree.root) is None:
             return Page("other", url, key)
         rows = RowReader(document, self.identity, self.dates)
-        page = Page(
-            "thread", url, key, _title(fields.value([root], profile.title), row), posts=posts
-        )
+        page = Page("thread", url, key, _title(root, profile, row), posts=posts)
         crumbs = fields.every([root], profile.breadcrumb)
         # Threads that are suggested below the posts may have trails of the same build.
         above = takewhile(lambda crumb: fields.precedes(crumb, located[0].body), crumbs)
@@ -194,7 +192,13 @@ def _links_with(number: str, base: str) -> str:
     return f"a:is([href*='{number}'], {relative})"
 
 
-def _title(heading: str | None, row: ThreadRow | None) -> str | None:
-    """A heading may add a label, such as "Solved", to the title that the list gave whole."""
-    is_labelled = heading and row and row.title and heading.endswith(row.title)
-    return row.title if row and is_labelled else heading
+def _title(root: LexborNode, profile: Profile, row: ThreadRow | None) -> str | None:
+    """The heading may add a label, such as "Solved", to the title, and so may the list."""
+    heading = fields.value([root], profile.title)
+    if row is None or not row.title:
+        return heading
+    if heading:
+        return row.title if heading.endswith(row.title) else heading
+    bare = titles.without_label(row.title)
+    tab = fields.value([root], "head title") or "" if bare != row.title else ""
+    return bare if bare in tab and row.title not in tab else None

@@ -39,7 +39,8 @@ class RowReader:
             for record, anchor, url, key in self._rows(rule, self.identity.thread_key):
                 is_teaser = self._last_posts and fields.is_within(anchor, self._last_posts)
                 if key not in rows and key not in replies and not is_teaser:
-                    rows[key] = self._thread(rule, record, _title(anchor, rule), url, key, replies)
+                    title = _title(record, anchor, rule)
+                    rows[key] = self._thread(rule, record, title, url, key, replies)
                     places[anchor.mem_id] = key
         if len(rules) < 2:
             return list(rows.values())
@@ -94,7 +95,7 @@ class RowReader:
                     about = fields.value(record, rule.description) or ""
                     listing = self._listing(record, rule)
                     rows[key] = BoardRow(
-                        key, url, Route(url), _title(anchor, rule), about, None, listing
+                        key, url, Route(url), _title(record, anchor, rule), about, None, listing
                     )
                     last = _last_post_cell(record, anchor, rule)
                     self._last_posts |= last
@@ -147,7 +148,7 @@ class RowReader:
         for record in fields.records(self.document, rule.row, rule.span):
             for anchor in fields.every(record, rule.link):
                 url = self._url(anchor)
-                if url and (key := key_of(url)) and anchor.text(strip=True):
+                if url and (key := key_of(url)) and (rule.title or anchor.text(strip=True)):
                     by_link[anchor.mem_id] = record, anchor, url, key
                     break
         for row in by_link.values():
@@ -176,7 +177,9 @@ class RowReader:
         )
 
 
-def _title(anchor: LexborNode, rule: RowRule) -> str:
+def _title(record: fields.Record, anchor: LexborNode, rule: RowRule) -> str:
+    if rule.title:
+        return fields.value(record, rule.title) or ""
     return fields.link_title(anchor, fields.first([anchor], rule.after_title))
 
 

@@ -1,6 +1,9 @@
 """How a title in a list may differ from the thread's own."""
 
+import re
+
 _ELLIPSES = ("...", "…")
+_LABEL = re.compile(r"^(?:\w{2,15} ?[:：]|\[[^\]]{1,20}\]|【[^】]{1,9}】) ?")
 
 
 def is_cut(shown: str) -> bool:
@@ -14,6 +17,11 @@ def stem(shown: str) -> str:
 
 def is_cut_from(shown: str, title: str) -> bool:
     return is_cut(shown) and title.startswith(stem(shown))
+
+
+def without_label(shown: str) -> str:
+    """A list may put "Sticky:" or "[Poll]" before a title, or "Re:" before its latest post's."""
+    return _LABEL.sub("", shown) or shown
 
 
 def is_marked(shown: str, title: str) -> bool:

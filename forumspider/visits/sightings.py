@@ -229,7 +229,9 @@ def readdress(thread: ThreadRecord, url: str, route: Route) -> None:
 def _retitle(thread: ThreadRecord, row: ThreadRow, news: bool) -> None:
     """A URL that differs only in its query may just tell which list page it stood on."""
     is_cut = titles.is_cut_from(row.title, thread.title)
-    if row.title and not (is_cut or titles.is_marked(row.title, thread.title)):
+    # Only the thread's page tells a list's label from a new title.
+    is_labelled = not news and titles.without_label(row.title) == thread.title
+    if row.title and not (is_cut or is_labelled or titles.is_marked(row.title, thread.title)):
         renamed, thread.title = row.title != thread.title, row.title
         news |= renamed
     only_longer = row.url.startswith((f"{thread.url}&", f"{thread.url}?"))

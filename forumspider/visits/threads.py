@@ -1,7 +1,5 @@
 """Bring one owed thread up to date, and check it against the count that the forum states."""
 
-import re
-
 from msgspec.structs import replace
 
 from forumspider.failures import Dropped, PageError
@@ -24,7 +22,6 @@ from forumspider.visits.sightings import Sightings
 STRIKES = 3
 """After so many visits that did not find it, a thread or board waits until a list shows it."""
 _FEWEST_VOTES = -5
-_REPLY_MARK = re.compile(r"^\w{2,4} ?[:：] ?")
 
 
 class ThreadUpdater:
@@ -120,9 +117,8 @@ class ThreadUpdater:
 
     def _note_page(self, thread: ThreadRecord, page: Page) -> None:
         cut_short = titles.is_cut(thread.title)
-        # A list of the latest posts gives a reply's subject.
-        is_reply = _REPLY_MARK.sub("", thread.title) == page.title
-        is_better = cut_short or is_reply or titles.is_marked(thread.title, page.title or "")
+        is_labelled = titles.without_label(thread.title) == page.title
+        is_better = cut_short or is_labelled or titles.is_marked(thread.title, page.title or "")
         if page.title and (is_better or not thread.title or thread.listed == Listing()):
             thread.title = page.title
         if page.board is not None:

@@ -292,3 +292,14 @@ def test_a_thread_that_opens_at_its_end_and_numbers_its_pages_after_a_plus():
 def test_a_closing_slash_that_tells_a_sub_board_from_a_thread():
     reader = Sketch(thread_href="/talk/{board_slug}/{slug}").check()
     assert reader.board_key(SITE + "/talk/engines/two-stroke/")
+
+
+@pytest.mark.parametrize("label", ["Topped: ", "[Poll] ", "【置顶】"])
+@pytest.mark.parametrize("heading", ["<h1>{title}</h1>", ""])
+def test_a_label_that_only_the_list_shows_is_no_part_of_a_title(label, heading):
+    sketch = Sketch(thread="<title>{title} - Talk</title>" + heading + "<div>{rows}</div>")
+    title = sketch.threads[0]["title"]
+    sketch.pages["/talk/engines/"] = sketch.pages["/talk/engines/"].replace(title, label + title)
+    reader = sketch.learn()
+    row = reader.read_list(sketch.get("/talk/engines/")).threads[0]
+    assert reader.read_thread(sketch.get(sketch.threads[0]["thread_href"]), row).title == title

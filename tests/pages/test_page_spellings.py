@@ -34,3 +34,7 @@ def test_a_numbered_link_to_another_thread_is_no_page():
 
 def test_a_number_that_stands_in_no_pager_is_no_page():
     assert not pages("/garden/", 'Replies <a href="/garden/2/">2</a>')
+
+
+def test_a_number_that_fits_only_if_this_were_another_page_is_a_coincidence():
+    assert not pages("/post/60", '<b>1</b> <a href="/post/87">2</a> <a href="/post/120">3</a>')

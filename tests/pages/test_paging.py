@@ -173,3 +173,15 @@ def test_a_thread_that_opens_at_its_end_names_its_first_page(end, first):
         document.url, document.tree.css("a"), lambda a: document.link(a.attrs["href"])
     )
     assert found == (first and SITE + first)
+
+
+@pytest.mark.parametrize("page", range(4))
+@pytest.mark.parametrize("is_own_linked", [False, True])
+@pytest.mark.parametrize("above", ["", "<div>" + "Much was said. " * 40 + "</div>"])
+def test_a_pager_that_counts_from_zero_with_or_without_a_frame(page, is_own_linked, above):
+    urls = ["/b", "/b/p/1", "/b/p/2", "/b/p/3"]
+    links = [
+        f'<a href="{url}">{n}</a>' if n != page or is_own_linked else str(n)
+        for n, url in enumerate(urls)
+    ]
+    assert onward(urls[page], f"{above}[ {' | '.join(links)} ]") == urls[page + 1 : page + 2]

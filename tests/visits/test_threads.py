@@ -358,5 +358,6 @@ def test_a_row_that_leads_to_the_latest_post_gives_the_whole_thread_and_its_own_
     assert not differences(site, bench.visit().feed)
     posts = [forum.reply(thread) for _ in range(8)]
     assert not differences(site, bench.visit().feed, posts)
+    assert not bench.visit().feed
     assert [stored.title for stored in bench.threads()] == [thread.title]
     assert [post.position for post in bench.posts()] == list(range(1, 44))

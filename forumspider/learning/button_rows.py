@@ -1,0 +1,55 @@
+"""Rows whose title is plain text, and whose link is a button, an icon or an empty overlay."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from forumspider.learning import hints
+from forumspider.learning.link_rows import Entry, entries_of
+from forumspider.learning.links import Link, place_of, site_links
+from forumspider.learning.outline import HEADINGS, Node, Outline
+from forumspider.urls import SessionIds
+
+_LEAST_ROWS, _LABEL_LENGTH, _TITLE_LENGTH, _HEAD_OF_ROW = 3, 25, 300, 40
+
+
+def button_rows(outline: Outline, sessions: SessionIds) -> Iterator[list[Entry]]:
+    for links in _buttons(outline, sessions):
+        entries = entries_of(links)
+        for entry in entries:
+            entry.heading = _heading(outline, entry.row)
+        titles = [entry.title for entry in entries if entry.heading]
+        # The subjects of a thread's posts are all much the same, and their authors recur.
+        if 2 * len({title.rpartition(": ")[2] for title in titles}) > len(links):
+            yield [entry for entry in entries if entry.heading]
+
+
+def _buttons(outline: Outline, sessions: SessionIds) -> list[list[Link]]:
+    """Links under one label, each of which is the only way to its page."""
+    groups: defaultdict[object, dict[str, Node]] = defaultdict(dict)
+    labels: defaultdict[str, set[str]] = defaultdict(set)
+    paths: dict[int, int] = {}
+    for anchor, url in site_links(outline, sessions):
+        label = anchor.text if anchor.size else ""
+        labels[url].add(label if any(map(str.isalpha, label)) else "")
+        if anchor.size <= _LABEL_LENGTH and "#" not in (anchor.href or ""):
+            groups[label, place_of(anchor, paths)].setdefault(url, anchor)
+    return [
+        [(anchor, url) for url, anchor in group.items()]
+        for group in groups.values()
+        if len(group) >= _LEAST_ROWS
+        if all(len(labels[url] - {""}) <= bool(a.size) for url, a in group.items())
+        if all(hints.is_harmless(url) and not hints.is_member(url) for url in group)
+    ]
+
+
+def _heading(outline: Outline, row: Node) -> Node | None:
+    nodes = outline.below(row)[:_HEAD_OF_ROW]
+    plain = (n for n in nodes if n.own and n.size <= _TITLE_LENGTH and not (n.linked or n.dates))
+    return next(filter(_is_title, plain), None)
+
+
+def _is_title(node: Node) -> bool:
+    frames = [node, *(frame for frame in node.ancestors() if frame.size == node.size)]
+    if any(frame.href or hints.AUTHOR.search(frame.words) for frame in frames):
+        return False
+    return any(frame.tag in HEADINGS or hints.TITLE.search(frame.words) for frame in frames)
