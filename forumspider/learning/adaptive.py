@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from selectolax.lexbor import LexborNode
 
 from forumspider.learning.link_kinds import kind_of_link
+from forumspider.learning.page_places import with_page_place
 from forumspider.learning.signatures import Closings
 from forumspider.pages import fields
 from forumspider.pages.document import Document
@@ -54,6 +55,7 @@ class AdaptiveReader:
         return page
 
     def _read_list(self, document: Document) -> Page:
+        self._place_pages(document)
         page, links = self._reader.list_and_links(document)
         if page.key and not page.threads and (pattern := self._other_shape(document)):
             self._adopt(replace(self.profile, thread_id=(*self.profile.thread_id, pattern)))
@@ -70,6 +72,7 @@ class AdaptiveReader:
         return page
 
     def read_thread(self, document: Document, row: ThreadRow | None = None) -> Page:
+        self._place_pages(document)
         page = self._reader.read_thread(document, row)
         # No thread is cut into pages after its opening post.
         is_opening = [post.native_id for post in page.posts] == [OPENING_ID]
@@ -99,6 +102,10 @@ class AdaptiveReader:
             known = [old for old in self.profile.posts if not _is_any_post(old, rules)]
             self._adopt(replace(self.profile, posts=(*known, *rules)))
         return bool(rules)
+
+    def _place_pages(self, document: Document) -> None:
+        if (placed := with_page_place(self.profile, document)) is not self.profile:
+            self._adopt(placed)
 
     def _other_shape(self, document: Document) -> str | None:
         """A board's rows may have the known markup and counts, but URLs of a shape of their own."""

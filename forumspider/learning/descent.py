@@ -10,7 +10,7 @@ from forumspider.learning.link_rows import Entry
 from forumspider.learning.lists import LinkList, names_members
 from forumspider.learning.post_author import Clues
 from forumspider.learning.row_fields import RowFields
-from forumspider.learning.url_patterns import compiled
+from forumspider.learning.url_patterns import compiled, is_vague
 from forumspider.learning.view import View
 from forumspider.pages.fields import numbers
 from forumspider.urls import target_of
@@ -27,7 +27,7 @@ class Descent:
     thread_pages: list[View] = field(default_factory=list)
     _on_threads: Prints = frozenset()
     _entered: set[int] = field(default_factory=set)
-    _dead_ends: set[str] = field(default_factory=set)
+    _dead_ends: set[tuple[str, bool]] = field(default_factory=set)
 
     async def explore(self, view: View, depth: int = 0) -> bool:
         """Sort the page's lists into boards and threads. True if any is one or the other."""
@@ -58,7 +58,9 @@ class Descent:
                 self.thread_pages = [view]
 
     async def _follow(self, view: View, found: LinkList, depth: int) -> bool:
-        if found.pattern in self._dead_ends:
+        # A menu's links may have the same vague shape as the threads' have.
+        kind = found.pattern, is_vague(found.pattern) and found.has_facts
+        if kind in self._dead_ends:
             return False
         if self._has_enough() and self._is_board_row(found):
             self.boards.append((view, found))
@@ -92,7 +94,7 @@ class Descent:
                 self.boards.insert(0, (view, found))
                 is_boards = True
         if not is_boards:
-            self._dead_ends.add(found.pattern)
+            self._dead_ends.add(kind)
         return is_boards
 
     async def _is_list(self, view: View, above: LinkList) -> bool:
@@ -116,7 +118,10 @@ class Descent:
             if is_titled and is_other and not (view.is_thread and view.stands_apart(found)):
                 entry = _promising(found)[0]
                 if is_harmless(entry.url) and entry.title not in page_title(view.outline):
-                    below = await self.explorer.view(entry.url, clues_of(found, entry))
+                    clues = clues_of(found, entry)
+                    # A post's own page shows it again too, and is no thread for that.
+                    clues.elsewhere = found.prints if view.is_conversation else clues.elsewhere
+                    below = await self.explorer.view(entry.url, clues)
                     if below is None or not (below.is_thread and below.is_headed(entry.title)):
                         return False
                     return not view.is_conversation or _is_more_than_a_profile(below, entry)
@@ -150,7 +155,12 @@ def _is_peer(view: View, above: LinkList) -> bool:
 
 def _leads_to_its_like(found: LinkList, below: list[tuple[View, LinkList]]) -> bool:
     """Threads were reached by links of the list's own shape, so its pages are threads as well."""
-    return bool(below) and all(found.fits([other.pattern]) for _, other in below)
+    # A vague shape is that of any page.
+    alike = (
+        other.fits([found.pattern]) if is_vague(other.pattern) else found.fits([other.pattern])
+        for _, other in below
+    )
+    return bool(below) and all(alike)
 
 
 def _is_worth_following(found: LinkList, is_needed: bool) -> bool:

@@ -16,7 +16,7 @@ class Entry:
     url: str
     row: Node
     appendix: Node | None = None
-    """An element that closes the link in every row, such as a description or "by Ann"."""
+    """The first of the elements that close every row's link, such as a description or "by Ann"."""
     heading: Node | None = None
     """The title, where the link does not show it."""
 
@@ -65,12 +65,18 @@ def entries_of(links: list[tuple[Node, str]]) -> list[Entry]:
 
 def _appendices(anchors: list[Node]) -> Sequence[Node | None]:
     """One title may end in an element of its own. If all do, the element is no part of them."""
-    ends = [anchor.children[-1] if anchor.own and anchor.children else None for anchor in anchors]
-    closing = [end for end in ends if end and end.size and following(end.raw) is None]
-    is_regular = len(closing) == len(anchors) > 2 and len({(e.tag, e.marks) for e in closing}) == 1
+    found: Sequence[Node | None] = [None] * len(anchors)
     worded = {anchor.own for anchor in anchors if any(map(str.isalpha, anchor.own))}
-    are_titles = is_regular and 2 * len(worded) > len(anchors)
-    return ends if are_titles and not hints.TITLE.search(closing[0].words) else [None] * len(ends)
+    if len(anchors) < 3 or 2 * len(worded) <= len(anchors):
+        return found
+    for ends in zip(*(reversed(a.children if a.own else []) for a in anchors), strict=False):
+        pairs = zip(ends, found, strict=True)
+        are_last = all(a.size and following(a.raw) == (b and b.raw) for a, b in pairs)
+        is_regular = are_last and len({(end.tag, end.marks) for end in ends}) == 1
+        if not is_regular or hints.TITLE.search(ends[0].words):
+            break
+        found = ends
+    return found
 
 
 def _is_layout(row: Node) -> bool:

@@ -35,7 +35,7 @@ _PREFIX = re.compile(r"^\w{1,4} ?[:：] ?|^\d[\d,.]* (?=\w+$)")
 _CLOCK = re.compile(r"\d:\d\d")
 _DIGIT = re.compile(r"\d")
 _LATER_PAGE = re.compile(r"/?[/?](?:[a-z]+[/=-]?)?\d+/?")
-_COUNTER_LENGTH, _EXCERPT_LENGTH = 60, 100
+_COUNTER_LENGTH, _EXCERPT_LENGTH, _BESIDE_A_DATE = 60, 100, 10
 
 
 @dataclass(eq=False)
@@ -87,8 +87,12 @@ class LinkList:
 
     @cached_property
     def times(self) -> list[tuple[Slot, dict[int, Moment]]]:
-        found = time_slots(self.table, self.outline.dates)
-        return [(slot, read) for slot, read in found if not (self.title and self.title.holds(slot))]
+        title, dated = self.title, time_slots(self.table, self.outline.dates)
+        found = [(slot, read) for slot, read in dated if not (title and title.holds(slot))]
+        # The whole row reads as a time too, if a column of times has gaps.
+        whole = (s for s, _ in found if found[1:] and s.holds(title) and not s.first.dated)
+        row = next(whole, None)
+        return [(slot, read) for slot, read in found if slot is not row]
 
     @cached_property
     def counters(self) -> list[Slot]:
@@ -285,8 +289,11 @@ def find_lists(outline: Outline, sessions: SessionIds) -> list[LinkList]:
 
 def _shows_date(outline: Outline, entry: Entry) -> bool:
     """A title's tooltip may tell when the thread began."""
-    if not entry.anchor.dates or entry.is_card:
+    if not entry.anchor.dates:
         return False
+    if entry.is_card:
+        start, end = outline.dates.find(entry.title) or (0, 0)
+        return end > 0 and len(entry.title) - (end - start) < _BESIDE_A_DATE
     text = entry.anchor.text
     return any(map(str.isdigit, text)) or outline.dates.find(text) is not None or len(text) < 10
 

@@ -1,4 +1,4 @@
-"""Pages of members and of tags whose addresses have the shape of a board's or a thread's."""
+"""Pages of members, tags and posts whose addresses have the shape of a board's or a thread's."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,6 +9,7 @@ from forumspider.learning.links import site_links
 from forumspider.learning.samples import Sample
 from forumspider.learning.url_patterns import outside
 from forumspider.learning.view import View
+from forumspider.pages import titles
 from forumspider.pages.profile import Profile
 from forumspider.pages.profile_reader import ProfileReader
 from forumspider.urls import target_of
@@ -16,7 +17,9 @@ from forumspider.urls import target_of
 _MAX_FOLDERS = 4
 
 
-def without_lookalikes(profile: Profile, samples: Sequence[Sample], boards: list[str]) -> Profile:
+def without_lookalikes(
+    profile: Profile, listing: View, samples: Sequence[Sample], boards: list[str]
+) -> Profile:
     """Keeps the patterns out of their folders, unless a known board or thread is in one."""
     reader = ProfileReader(profile)
     known = [target_of(url) for url in (*boards, *(sample.entry.url for sample in samples))]
@@ -26,6 +29,8 @@ def without_lookalikes(profile: Profile, samples: Sequence[Sample], boards: list
         for url, is_member in _keyed_links(reader, sample.pages[0])
         if (folder := _own_folder(url, known)) and (is_member or TAG.search(folder))
     }
+    posts = (url for url in _last_posts(listing, samples) if reader.identity.board_key(url))
+    found |= {(False, folder) for url in posts if (folder := _own_folder(url, known))}
     patterns = {False: profile.board_id, True: profile.thread_id}
     for is_thread, folder in sorted(found)[:_MAX_FOLDERS]:
         # What is no longer a thread must not become a board.
@@ -49,6 +54,14 @@ def _keyed_links(reader: ProfileReader, thread: View) -> Iterator[tuple[str, boo
         key = reader.identity.thread_key(url)
         if key != page.key if key else reader.identity.board_key(url):
             yield url, anchor.text in authors
+
+
+def _last_posts(listing: View, samples: Sequence[Sample]) -> Iterator[str]:
+    """A row's links that show a time, a picture or the title again, as one to a board does not."""
+    for anchor, url in site_links(listing.outline, listing.sessions):
+        for entry in (one.entry for one in samples if one.entry.row.holds(anchor)):
+            if anchor.dates or not anchor.size or titles.stem(entry.title) in anchor.text:
+                yield url
 
 
 def _own_folder(url: str, known: list[str]) -> str | None:

@@ -66,6 +66,8 @@ _LOOKS = ("colspan", "rowspan", "valign", "align", "size", "width")
 _NAMING = frozenset(("id", *_ROLES, *_LOOKS))
 _PLAIN_CLASS = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
 NUMBERED_CLASS = re.compile(r"^[a-z]{3,}\d{3,}$|(?<!col)(?<!-..)[-_]\d+$|[-_]\d\d+[-_]")
+_GRADED_CLASS = re.compile(r"[\w-]+(?:level|heat|grade)(?=[-_]?\d$)")
+"""A count may change its class as it grows."""
 _ID = re.compile(r"([A-Za-z_:.-]*)(.*)", re.DOTALL)
 _MAX_DEPTH, _DATE_LENGTH, _OWN_TEXT, _FEATURE_BITS = 150, 110, 400, 768
 _SENTENCE = re.compile(r"(?:\w+\W+){5}\w+[.!?](?: |$)|\w{5}[。！？]")
@@ -116,6 +118,11 @@ class Node:
     @property
     def href(self) -> str | None:
         return self.attributes.get("href") if self.tag == "a" else None
+
+    @property
+    def is_hidden(self) -> bool:
+        style = (self.attributes.get("style") or "").replace(" ", "")
+        return "display:none" in style or "hidden" in self.attributes
 
     def holds(self, other: "Node") -> bool:
         return self.order <= other.order <= self.end
@@ -260,7 +267,13 @@ def _class_marks(classes: str) -> tuple[str, ...]:
     """Classes such as `post-347` name one record, so they count only where there is no other."""
     names = [name for name in dict.fromkeys(classes.split()) if _is_quotable(name)]
     names = [name for name in names if not NUMBERED_CLASS.search(name)] or names
-    return tuple(f".{n}" if _PLAIN_CLASS.fullmatch(n) else f'[class~="{n}"]' for n in names)
+    return tuple(map(_class_mark, names))
+
+
+def _class_mark(name: str) -> str:
+    if graded := _GRADED_CLASS.match(name):
+        return f'[class*="{graded[0]}"]'
+    return f".{name}" if _PLAIN_CLASS.fullmatch(name) else f'[class~="{name}"]'
 
 
 def _id_marks(name: str) -> tuple[str, ...]:

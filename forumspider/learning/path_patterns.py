@@ -6,7 +6,8 @@ from collections.abc import Iterator, Set
 from forumspider.learning import hints
 
 IN_PATH = "^[^?]*?"
-KEYWORD = re.compile(r"[A-Za-z_-]{1,24}(?:\.\w{2,4})?")
+KEYWORD = re.compile(r"[A-Za-z_:-]{1,24}(?:\.\w{2,4})?")
+ID_AFTER_PAGE = r"(?:\d+/)?(\d+)"
 _SEGMENT = r"[^/?&]"
 _NUMBERED_FILE = re.compile(r"\d+(\.[a-z]+)")
 _FILE = re.compile(r"([A-Za-z_]+)[-_]?\d*(\.[a-z]{2,4})")
@@ -17,7 +18,7 @@ _NOT_AFTER_PAGE = "(?<!/page/)"
 NOT_A_NUMBER = r"(?!\d+(?![^/?]))"
 """After a board's name, a bare number may be that of the board's later page."""
 _NO_SCRIPT = r"(?![^?]*\.(?:php|cgi|pl|aspx?|jsp)\b)"
-_PAGE_SUFFIX = r"(?:/(?:[Pp]aged?[/-]?|p)?\d+|/index\d*\.html?)?/?(?:\?|$)"
+PAGE_SUFFIX = r"(?:/(?:[Pp]aged?[/-]?|p)?\d+|/index\d*\.html?)?/?(?:\?|$)"
 _PAGE_IN_NAME = r"(?:(?:[-_,]|[-_]?(?:[sp]|page-?))\d+){0,2}"
 _WORDS = re.compile(r"(?:[A-Za-z]+[-_:]){1,3}")
 _SHOWS = re.compile(r"view|show|read|detail|category")
@@ -50,7 +51,7 @@ def in_path(path: str, here: str, nested: bool, board: Set[str]) -> Iterator[Can
             # Nothing can follow a file name, so a later page's number goes before it.
             if (file := _NUMBERED_FILE.fullmatch(segment)) and not after:
                 ending = rf"(?:[-_](?:p|page-?)?\d+)?{re.escape(file[1])}"
-                yield demerit + lead_rank - 1, rf"{lead}(?:\d+/)?(\d+){ending}"
+                yield demerit + lead_rank - 1, lead + ID_AFTER_PAGE + ending
             if not after or not after[0].isdecimal():
                 is_led = lead_rank < 20
                 distance = 3 * (len(segments) - index + gap * is_led)
@@ -79,7 +80,7 @@ def _name_forms(
     if kind and not is_led and (hints.THREAD_URL.match(kind[0]) or hints.BOARD_URL.match(kind[0])):
         yield -2, f"{literal(kind[0])}({_SEGMENT}+)"
     guard += _NO_SCRIPT * (not is_led and "." not in segment)
-    yield 0, f"{guard}({chars}){_PAGE_SUFFIX * (nested or not is_led)}"
+    yield 0, f"{guard}({chars}){PAGE_SUFFIX * (nested or not is_led)}"
 
 
 def _leads(

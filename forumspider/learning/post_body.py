@@ -49,7 +49,8 @@ def choose_body(table: Table, time: Slot | None, author: Author | None) -> BodyC
             * (0.55 if hints.NOT_BODY.search(slot.words) else 1)
             * (0.7 if is_heading(slot, time, author) else 1)
             * (0.6 if follows_author(slot, author) else 1)
-            * (0.3 if any(_is_hidden(frame.first) for frame in slot.lineage()) else 1)
+            # A post may hold a second copy of its words, for the Quote button.
+            * (0.3 if any(frame.first.is_hidden for frame in slot.lineage()) else 1)
             * (1 - slot.depth / 1000)
         )
         if prose and (best is None or score > best[0]):
@@ -59,12 +60,6 @@ def choose_body(table: Table, time: Slot | None, author: Author | None) -> BodyC
     choice = best[1]
     choice.slot = _enclosing(_innermost(_rendered(choice.slot)), time, author)
     return choice
-
-
-def _is_hidden(node: Node) -> bool:
-    """A post may hold a second copy of its words, for the Quote button."""
-    style = (node.attributes.get("style") or "").replace(" ", "")
-    return "display:none" in style or "hidden" in node.attributes
 
 
 def _rendered(slot: Slot) -> Slot:

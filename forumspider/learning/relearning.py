@@ -77,22 +77,23 @@ def _with_bare_boards(profile: Profile, view: View) -> Profile:
         row for row in rows if any(n.href and n.text in titles for n in view.outline.below(row))
     ]
     first_row = min((row.order for row in rows), default=len(view.outline.nodes))
+    # Links up and across stand above the heading or below the threads, and sub-boards between.
+    between = range(top.order + 1 if top else 0, first_row)
     crumbs = {key_of(url) for _, url in path}
     for group in link_groups(view.outline, view.sessions) if page.key else ():
         links = [link for link in group if key_of(link[1])]
         keys = {key_of(url) for _, url in links}
         if keys <= known or keys & (crumbs | {page.key}) or not may_be_board(*links[0]):
             continue
-        if is_aside(anchor := links[0][0]):
-            continue
-        # Links up and across stand above the heading or below the threads, and sub-boards between.
-        if not (top.order if top else 0) < anchor.order < first_row:
+        if is_aside(anchor := links[0][0]) or anchor.order not in between:
             continue
         for selector in page_selectors(anchor):
-            hrefs = (node.href for node in view.outline.select(selector) if node.href != "#")
-            urls = (view.document.link(href) or "" for href in hrefs)
+            nodes = (node for node in view.outline.select(selector) if node.href != "#")
+            named = [(n, key) for n in nodes if (key := key_of(view.document.link(n.href) or ""))]
             # A menu that holds this board too is the site's, and the index has told of those.
-            if set(map(key_of, urls)) - {None} == keys:
+            further = [(node, key) for node, key in named if key not in keys]
+            is_whole = keys <= {key for _, key in named}
+            if is_whole and all(n.order in between and key != page.key for n, key in further):
                 menu = ", ".join(filter(None, (profile.board_menu, selector)))
                 return replace(profile, board_menu=menu)
     return profile

@@ -69,16 +69,17 @@ class RowFields:
             # A thread of one post may show no number.
             shown = sum(total > 1 or n in values for n, total in totals.items())
             if 2 * gaps[plus] > shown and (best is None or gaps[plus] > best[0]):
-                hides_zero = self._hides_zero(replace(count, plus=plus), totals)
-                best = gaps[plus], replace(count, plus=plus, hides_zero=hides_zero)
+                best = gaps[plus], self.hiding_zero(replace(count, plus=plus), totals)
         return best[1] if best else None
 
-    def _hides_zero(self, count: Count, totals: Mapping[int, int]) -> bool:
-        """No row tells of one post, and the rows that show no number are of such threads."""
+    def hiding_zero(self, count: Count, totals: Mapping[int, int], is_habit: bool = False) -> Count:
+        """It does if no row tells of one post, and those with no number are of such threads."""
         stated = [fields.count(row, count) for row in self._records]
-        bare = [number for number, posts in enumerate(stated) if posts is None]
-        is_common = 9 * len(bare) > len(stated) and 1 not in stated
-        return is_common and all(totals.get(number, 1) == 1 for number in bare)
+        bare = {number for number, posts in enumerate(stated) if posts is None}
+        lengths = {totals[number] for number in bare & totals.keys()}
+        is_likely = lengths or 9 * len(bare) > len(stated) or (is_habit and bare)
+        hides = is_likely and 1 not in stated and lengths <= {1}
+        return replace(count, hides_zero=True) if hides else count
 
     def proven_count(self, rules: Iterable[RowRule]) -> Count | None:
         """One page cannot prove which column counts replies, but a proven selector may fit."""
@@ -155,7 +156,7 @@ class RowFields:
             span=self.list.table.span,
             link=self._selector(link) if link and link.support > 0.95 else self._loose_link(),
             title=self._selector(title) if title else None,
-            after_title=f"a > {steps(end.tag, end.marks)[0]}:last-child" if end else None,
+            after_title=_counted_from_the_end(end) if end else None,
             last_time=self._selector(self.time) if self.time else None,
             last_author=self._name_field(author.widest()) if author else None,
             last_link=self._selector(last) if last else None,
@@ -275,6 +276,11 @@ class RowFields:
                 if hints.PINNED.search(mark) and rows[-1].raw.css_first(mark) is None:
                     return mark
         return None
+
+
+def _counted_from_the_end(part: Node) -> str:
+    turn = part.parent.children[::-1].index(part) + 1 if part.parent else 1
+    return f"a > {steps(part.tag, part.marks)[0]}:nth-last-child({turn})"
 
 
 def _counts_views(selector: str) -> bool:

@@ -87,6 +87,9 @@ def with_list(
         ids = (*ids, found.pattern)
     known = {n: totals[e.url] for n, e in enumerate(found.entries) if totals and e.url in totals}
     count = fields.count_by(known) or fields.proven_count(profile.threads)
+    # What one of a site's lists does, its others do too.
+    if count and any(rule.posts and rule.posts.hides_zero for rule in profile.threads):
+        count = fields.hiding_zero(count, known, is_habit=True)
     return replace(
         profile, thread_id=ids, threads=_added(profile.threads, fields.thread_rule(count))
     )

@@ -1,5 +1,6 @@
 """Learn a site's profile from a few of its pages, starting at any one of them."""
 
+from functools import reduce
 from itertools import islice
 
 from msgspec.structs import replace
@@ -16,6 +17,7 @@ from forumspider.learning.link_kinds import kind_of_link
 from forumspider.learning.lists import LinkList
 from forumspider.learning.lookalikes import without_lookalikes
 from forumspider.learning.numbering import with_numbering
+from forumspider.learning.page_places import with_page_place
 from forumspider.learning.post_author import Clues
 from forumspider.learning.root import root_of
 from forumspider.learning.row_fields import RowFields
@@ -27,6 +29,7 @@ from forumspider.learning.samples import (
     with_counts,
 )
 from forumspider.learning.single_page import with_list
+from forumspider.learning.tabs import without_tabs
 from forumspider.learning.thread_pages import (
     with_later_pages,
     with_page_furniture,
@@ -35,7 +38,7 @@ from forumspider.learning.thread_pages import (
 )
 from forumspider.learning.threaded import learn_folded, learn_threaded
 from forumspider.learning.time_format import time_format
-from forumspider.learning.url_patterns import identity_pattern, sparing
+from forumspider.learning.url_patterns import identity_pattern, sparing, unless
 from forumspider.learning.view import View
 from forumspider.pages.document import Document, Fetch
 from forumspider.pages.identity import Identity
@@ -86,6 +89,8 @@ class _Survey:
             return await _Survey(self.explorer).run(starts[-1])
         if rows := [e.row for v, f in self.descent.boards if v is starts[-1] for e in f.entries]:
             self.profile = await with_folders(self.explorer, self.profile, starts[-1], rows)
+        lists = (view for view, _ in self.descent.threads)
+        self.profile = await without_tabs(self.explorer, self.profile, lists, starts[-1])
         self.profile = await with_numbering(self.explorer, self.profile, listing, starts[-1])
         self.profile = await with_signatures(self.explorer, self.profile, self.samples, found)
         return self._finished(starts, listing)
@@ -114,8 +119,11 @@ class _Survey:
         if self.descent.boards:
             # A sub-board's URL may spell the board's name too.
             here = self.explorer.url(listing).rstrip("/")
-            boards = (entry.url for entry in self.descent.boards[0][1].entries)
+            index = self.descent.boards[0][1]
+            boards = (entry.url for entry in index.entries)
             found.stand_in_a_board([url for url in boards if not url.startswith(here)])
+            if index.fits([found.pattern]) and not found.fits([index.board_pattern]):
+                found.pattern = unless(found.pattern, index.board_pattern)
         fields = RowFields(found)
         profile = replace(self.profile, thread_id=(found.pattern,))
         if fields.is_threaded():
@@ -123,6 +131,7 @@ class _Survey:
         else:
             samples = await sample_threads(self.explorer, found)
             views = [sample.pages[0] for sample in samples]
+            profile = reduce(with_page_place, (view.document for view in views), profile)
             profile = with_posts(profile, views + await self._more_threads(found, len(views)))
             columns = fields.likely_replies()
             folded = await learn_folded(self.explorer, profile, found, samples)
@@ -268,7 +277,8 @@ class _Survey:
             self.explorer.url(view) for view in starts if view is starts[-1] or self._is_paged(view)
         ]
         boards = [entry.url for _, found in self.descent.boards for entry in found.entries]
-        profile = without_lookalikes(self.profile, self.samples, [*boards, *self._proven_boards])
+        boards += self._proven_boards
+        profile = without_lookalikes(self.profile, listing, self.samples, boards)
         profile = without_false_counts(profile, {v for v, _ in self.descent.threads}, starts[-1])
         profile = with_page_furniture(profile, self.samples, listing, starts[-1])
         views = [*(view for sample in self.samples for view in sample.pages), listing]

@@ -15,6 +15,7 @@ _PAIR = re.compile(r"([\w\[\]%.-]+)=([^&;]*)")
 _SCRIPT = re.compile(r"[\w-]+\.(?:php\d?|aspx?|jspa?|cgi|pl|cfm|do)")
 _PAGED = re.compile(r"/(?:[Pp]aged?[/-]?|p)\d+/?$")
 _NAME, _BELOW = "([^/?]+)", re.compile(r"/(?![Pp]aged?\b|p?\d)[^/?]")
+_GROUP = re.compile(r"(?<!\\)\((?!\?)")
 _PATH_PARTS, _FITS_THE_BOARD = 4, 15
 _EPOCH = re.compile(r"[12]\d{9}(?:\d{3})?")
 _PAGING = re.compile(r"page|start|offset|^p$", re.IGNORECASE)
@@ -101,6 +102,12 @@ def without_folders(pattern: str, boards: Sequence[str], threads: Sequence[str])
 def outside(pattern: str, folder: str) -> str:
     """The pattern, but for the pages in a folder."""
     return f"^(?!{literal(folder)}){pattern[1:]}" if pattern[0] == "^" else pattern
+
+
+def unless(pattern: str, other: str) -> str:
+    """The pattern, but for what the other one matches."""
+    rest = pattern[1:] if pattern[0] == "^" else f".*?{pattern}"
+    return f"^(?!.*?{_GROUP.sub('(?:', other)}){rest}"
 
 
 def is_vague(pattern: str) -> bool:

@@ -8,7 +8,7 @@ from forumspider.learning.chrome import has_own_times
 from forumspider.learning.headings import page_title
 from forumspider.learning.hints import route_of
 from forumspider.learning.lists import LinkList, find_lists
-from forumspider.learning.outline import Outline
+from forumspider.learning.outline import Node, Outline
 from forumspider.learning.post_author import Clues
 from forumspider.learning.post_table import PostTable
 from forumspider.learning.thread_rules import PageOfPosts, posts_on
@@ -83,6 +83,8 @@ class View:
 
     def _outranks(self, posts: PostTable, rival: LinkList) -> bool:
         """The posts are the page's subject, and the list is their trimmings or suggests others."""
+        if _is_unseen(posts.body.first) and not _is_unseen(rival.entries[0].row):
+            return False
         rows = [part for record in rival.records[:30] for part in record]
         slots = (posts.body, posts.time, posts.author and posts.author.slot)
         parts = [node for slot in slots if slot for node in slot.nodes.values()]
@@ -105,7 +107,13 @@ def _is_conversation(posts: PostTable) -> bool:
     is_long = posts.body.typical_size > 500 and posts.score > 100
     # A sample of an index's rows rises in three steps of four once in 25 times.
     is_talk = posts.forward > 0.8 or is_long
-    return bool(is_signed and is_prose and is_talk and posts.score >= 25)
+    is_sure = is_signed and is_prose and is_talk and posts.score >= 25
+    return bool(is_sure) and not _is_unseen(posts.body.first)
+
+
+def _is_unseen(node: Node) -> bool:
+    """A list may keep previews of its threads' posts for its tooltips."""
+    return any(frame.is_hidden for frame in (node, *node.ancestors()))
 
 
 def _is_post(posts: PostTable) -> bool:

@@ -14,7 +14,7 @@ NEXT = re.compile(
     r"|הבא|بعد|ถัดไป|(?:^\W*|\w )[›»>→⟩►]\W*$|(?:angle|chevron|arrow|caret)[-_]right",
     re.IGNORECASE,
 )
-_LAST = re.compile(r"last|letzte|derni|últim|ultim|послед|尾|末|double|>>|>\||»\|", re.IGNORECASE)
+_LAST = re.compile(r"last|letzte|derni|últim|ultim|послед|尾|末|double|^\W*>>|>\||»\|", re.I)
 _BACK = re.compile(r"prev(?!.?next)|first|^[‹«<←]|(?:angle|chevron|arrow)[-_]left", re.I)
 
 

@@ -80,11 +80,20 @@ def link_title(anchor: LexborNode, appendix: LexborNode | None = None) -> str:
     """Its tooltip may have the whole of a title that is cut short."""
     shown = link_text(anchor)
     if appendix is not None:
-        shown = words_of(anchor).removesuffix(words_of(appendix)).rstrip() or shown
+        shown = _words_before(anchor, appendix) or shown
     whole = " ".join((anchor.attrs.get("title") or "").split())
     if whole and shown.endswith(f" {whole}") and not is_leaf(anchor):
         return whole  # The link begins with a label.
     return whole if whole and titles.is_cut_from(shown, whole) else shown
+
+
+def _words_before(anchor: LexborNode, end: LexborNode) -> str:
+    words = words_of(anchor)
+    for part in reversed(list(anchor.iter())):
+        words = words.removesuffix(words_of(part)).rstrip() if part.is_element_node else words
+        if is_within(end, {part.mem_id}):
+            break
+    return words
 
 
 def spaced_text(node: LexborNode) -> str:

@@ -19,8 +19,8 @@ _URL_NUMBER = re.compile(r"([A-Za-z_]*[^A-Za-z\d]{0,2})(\d{1,12})(?!\d)")
 # The digits of an escape, or of a checksum that signs each link, count nothing.
 _NO_NUMBER = re.compile(r"%[0-9A-Fa-f]{2}|(?<==)(?=\d*[a-f])[\da-f]{16,}\b")
 _MORE = re.compile(r"\W*(?:more|mehr|plus|más|mais|altri|meer|ещ[её]|更多|もっと見る)\W*", re.I)
-_RANGE = re.compile(r"\[?(\d{1,6})( ?[-–] ?\d{1,6})?\]?")
-_FIRST_RANGE = re.compile(r"(?<![\d-])1 ?[-–] ?\d*[05](?![\d-])")
+_RANGE = re.compile(r"\[?(\d{1,6})(\s?[-–]\s?\d{1,6})?\]?")
+_FIRST_RANGE = re.compile(r"(?<![\d-])1\s?[-–]\s?\d*[05](?![\d-])")
 _A_PAGE = re.compile(r"page|seite|p[aá]gina|страниц|[页頁]|ページ|페이지", re.IGNORECASE)
 _ARROWS = re.compile(r"^\W*(?:>>|»»|››)\W*$")
 # "Next thread" is often this thread's own URL with a direction added.
@@ -136,6 +136,12 @@ def numbers_beside(anchor: LexborNode) -> list[int]:
 
 def counts_pages(name: str) -> bool:
     return bool(_COUNTER_NAME.fullmatch(name))
+
+
+def likeliest_id(url: str) -> str:
+    """With no pattern to go by, the longest number that is not named as a page's."""
+    found = _URL_NUMBER.findall(target_of(url))
+    return max((digits for name, digits in found if not counts_pages(name)), key=len, default="")
 
 
 @lru_cache(maxsize=16)

@@ -43,7 +43,7 @@ class RowRule(_Rule, frozen=True, kw_only=True):
     title: str | None = None
     """Where the link is a button, an icon or an empty overlay."""
     after_title: str | None = None
-    """An element at the end of the link that is no part of the title."""
+    """The first of the elements at the end of the link that are no part of the title."""
     description: str | Field | None = None
     posts: Count | None = None
     threads: Count | None = None

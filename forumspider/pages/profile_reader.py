@@ -12,7 +12,13 @@ from forumspider.pages.document import Document
 from forumspider.pages.identity import Identity
 from forumspider.pages.page_menus import next_in_menu
 from forumspider.pages.page_spellings import after_the_unlinked, own_pages
-from forumspider.pages.paging import first_page, page_number, pager_links
+from forumspider.pages.paging import (
+    first_page,
+    leads_elsewhere,
+    likeliest_id,
+    page_number,
+    pager_links,
+)
 from forumspider.pages.posts import Located, PostReader, locate
 from forumspider.pages.profile import Profile
 from forumspider.pages.records import Page, PageType, ThreadRow
@@ -104,13 +110,18 @@ class ProfileReader:
         return [Route(url)] if url and url != here and key_of(url) == key_of(here) else []
 
     def _pager_of_posts(self, document: Document, located: list[Located]) -> list[Route]:
-        """Each page may go by the address of its first post, and so look like another thread."""
+        """Later pages may have addresses of another kind, such as that of their first post."""
         records = {part.mem_id for entry in located for part in entry.record}
         anchors = (a for a in document.tree.css(_EVERY_LINK) if not fields.is_within(a, records))
         links = [(a, self.identity.link(document, a.attrs.get("href")) or "") for a in anchors]
-        keyed = [(a, url, key) for a, url in links if (key := self.identity.thread_key(url))]
+        here = document.url
+        keyed = [
+            (anchor, url, self.identity.thread_key(url))
+            for anchor, url in links
+            if url and not self.identity.board_key(url) and not leads_elsewhere(url, here)
+        ]
         # A thread that the page suggests is linked by its title too.
-        titled = {key for anchor, _, key in keyed if not page_number(anchor)}
+        titled = {key for anchor, _, key in keyed if key and not page_number(anchor)}
         onward = after_the_unlinked(anchor for anchor, _, _ in keyed)
         return [Route(url) for anchor, url, key in keyed if anchor is onward and key not in titled]
 
@@ -169,8 +180,7 @@ class ProfileReader:
         """The URL of a link to this very thread, and a selector for all that may be such."""
         identity, here = self.identity, self._url(document)
         own = identity.thread_key(here)
-        # With no pattern to go by, the longest number in the URL is likeliest to be the id.
-        mark = max(_ID.findall(own or target_of(here)), key=len, default="")
+        mark = max(_ID.findall(own), key=len, default="") if own else likeliest_id(here)
 
         def address(anchor: LexborNode) -> str | None:
             url = identity.link(document, anchor.attrs.get("href"))

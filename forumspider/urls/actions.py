@@ -7,7 +7,8 @@ from forumspider.urls.wording import Wording, vocabulary
 
 ACTION_URL = re.compile(
     r"quot|reply|report|edit|delet|posting|like|react|thank|vote|log[-_]?(?:in|out)|share|print"
-    r"|publish|compose|new-?(?:topic|thread)|bookmark|subscri|regist|search|mark-?(?:as)?read"
+    r"|publish|compose|new-?(?:topic|thread)|bookmark|subscri|regist|mark-?(?:as)?read"
+    r"|search(?!(?:\[|%5B)(?:categor|forum|board))"
     r"|sign[-_]?(?:in|out|up)|favou?rite|/(?:un)?star(?:r?ed)?/\d",
     re.IGNORECASE,
 )

@@ -303,3 +303,28 @@ def test_a_label_that_only_the_list_shows_is_no_part_of_a_title(label, heading):
     reader = sketch.learn()
     row = reader.read_list(sketch.get("/talk/engines/")).threads[0]
     assert reader.read_thread(sketch.get(sketch.threads[0]["thread_href"]), row).title == title
+
+
+def test_several_badges_at_the_end_of_every_title():
+    badges = '{title} <span class="tag a">♠</span> <span class="tag b">Θ</span>'
+    Sketch(thread_row=PARTS["thread_row"].replace("{title}", badges)).check()
+
+
+def test_a_count_whose_class_tells_how_high_it_is():
+    row = PARTS["thread_row"].replace('"b">{replies}', '"b"><b class="count-level0">{replies}</b>')
+    sketch = Sketch(thread_row=row + "<i></i>")
+    reader = sketch.learn()
+    sketch.pages["/talk/touring/"] = sketch.pages["/talk/touring/"].replace("level0", "level1")
+    rows = reader.read_list(sketch.get("/talk/touring/")).threads
+    assert [row.listing.posts for row in rows] == [3, 7, 2, 5, 4, 6]
+
+
+def test_later_pages_in_a_folder_of_the_first_ones_name():
+    sketch = Sketch(board_href="/talk/f/{board_id}.html", thread_href="/talk/t/{number}.html")
+    reader = sketch.check()
+    sketch.pages["/talk/t/31.html"] += '<a href="/talk/t/31/2.html">Next</a>'
+    assert [route.url for route in reader.read_thread(sketch.get("/talk/t/31.html")).next] == [
+        f"{SITE}/talk/t/31/2.html"
+    ]
+    assert reader.thread_key(f"{SITE}/talk/t/31/2.html") == "31"
+    assert reader.board_key(f"{SITE}/talk/f/4/2.html") == "4"

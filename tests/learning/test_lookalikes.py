@@ -340,3 +340,35 @@ def test_a_number_below_the_rows_of_a_board_is_not_its_count_of_threads(
     sketch = Sketch(board_row=PARTS["board_row"].replace("<td>6<", f"<td>{lesser}<"))
     boards = sketch.check().read_list(sketch.get("/talk/")).boards
     assert {board.listing.threads for board in boards} == {threads}
+
+
+def test_links_to_last_posts_in_the_boards_folder_name_no_board():
+    last = '<div class="c"><a href="/talk/post/{id}">{title}</a> '
+    row = PARTS["thread_row"].replace('<div class="c">', last)
+    reader = Sketch(thread_href="/talk/read/{slug}", thread_row=row).check()
+    assert reader.board_key(f"{SITE}/talk/post/1004") is None
+
+
+def test_hidden_previews_below_a_list_are_no_thread():
+    sketch = Sketch(thread_href="/talk/read/{number}")
+    for n, board in enumerate(("engines", "brakes", "touring", "workshop")):
+        previews = "".join(map(PARTS["post"].format_map, sketch.threads[6 * n : 6 * n + 6][::-1]))
+        sketch.pages[f"/talk/{board}/"] += f'<div style="display: none">{previews}</div>'
+    sketch.check()
+
+
+def test_times_that_link_to_their_posts_are_no_titles():
+    time = '<a href="/talk/one/{id}"><time>{time}</time><div><i>Posted</i> {time}</div></a>'
+    sketch = Sketch(post=PARTS["post"].replace('<span class="at">{time}</span>', time))
+    view = View(sketch.get(sketch.threads[1]["thread_href"]), SessionIds(()))
+    assert not [found for found in view.lists if "/one/" in found.entries[0].url]
+
+
+def test_a_menu_that_leads_nowhere_does_not_rule_out_threads_of_its_shape():
+    menu = (
+        '<ul><li><a href="/About_us">About the club</a></li><li><a href="/House_rules">House rules'
+    )
+    menu += '</a></li><li><a href="/Opening_hours">Opening hours</a></li></ul>'
+    pages = dict.fromkeys(("/About_us", "/House_rules", "/Opening_hours"), menu)
+    parts = {part: menu + PARTS[part] for part in ("index", "board", "thread")}
+    Sketch(pages, board_href="/talk/?shelf={board_id}", thread_href="/{slug}", **parts).check()

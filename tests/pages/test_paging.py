@@ -185,3 +185,9 @@ def test_a_pager_that_counts_from_zero_with_or_without_a_frame(page, is_own_link
         for n, url in enumerate(urls)
     ]
     assert onward(urls[page], f"{above}[ {' | '.join(links)} ]") == urls[page + 1 : page + 2]
+
+
+@pytest.mark.parametrize("label", ["Next >>", "下一页\xa0>>"])
+def test_a_double_arrow_after_the_word_leads_to_the_next_page(label):
+    html = f'<a href="/f?page=2">41 - 60</a> <a href="/f?page=1">{label}</a>'
+    assert onward("/f", html) == ["/f?page=1"]
