@@ -24,20 +24,21 @@ def button_rows(outline: Outline, sessions: SessionIds) -> Iterator[list[Entry]]
 
 
 def _buttons(outline: Outline, sessions: SessionIds) -> list[list[Link]]:
-    """Links under one label, each of which is the only way to its page."""
+    """Links under one label, to pages that no link names by a title."""
     groups: defaultdict[object, dict[str, Node]] = defaultdict(dict)
-    labels: defaultdict[str, set[str]] = defaultdict(set)
+    named: defaultdict[str, set[str]] = defaultdict(set)
     paths: dict[int, int] = {}
     for anchor, url in site_links(outline, sessions):
         label = anchor.text if anchor.size else ""
-        labels[url].add(label if any(map(str.isalpha, label)) else "")
+        if any(map(str.isalpha, label)):
+            named[label].add(url)
         if anchor.size <= _LABEL_LENGTH and "#" not in (anchor.href or ""):
             groups[label, place_of(anchor, paths)].setdefault(url, anchor)
+    titled = {url for urls in named.values() if len(urls) < _LEAST_ROWS for url in urls}
     return [
         [(anchor, url) for url, anchor in group.items()]
         for group in groups.values()
-        if len(group) >= _LEAST_ROWS
-        if all(len(labels[url] - {""}) <= bool(a.size) for url, a in group.items())
+        if len(group) >= _LEAST_ROWS and 2 * len(titled.intersection(group)) < len(group)
         if all(hints.is_harmless(url) and not hints.is_member(url) for url in group)
     ]
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from forumspider.learning.chrome import Prints, prints_of
+from forumspider.learning.chrome import Prints, is_chrome, prints_of
 from forumspider.learning.explorer import Explorer
 from forumspider.learning.headings import page_title
 from forumspider.learning.hints import is_harmless
@@ -118,13 +118,10 @@ class Descent:
             if is_titled and is_other and not (view.is_thread and view.stands_apart(found)):
                 entry = _promising(found)[0]
                 if is_harmless(entry.url) and entry.title not in page_title(view.outline):
-                    clues = clues_of(found, entry)
-                    # A post's own page shows it again too, and is no thread for that.
-                    clues.elsewhere = found.prints if view.is_conversation else clues.elsewhere
-                    below = await self.explorer.view(entry.url, clues)
+                    below = await self.explorer.view(entry.url, clues_of(found, entry))
                     if below is None or not (below.is_thread and below.is_headed(entry.title)):
                         return False
-                    return not view.is_conversation or _is_more_than_a_profile(below, entry)
+                    return not view.is_conversation or _is_more_than_a_post(below, found, entry)
         return False
 
     def _has_enough(self) -> bool:
@@ -135,9 +132,12 @@ class Descent:
         return found.fits([known.board_pattern for _, known in self.boards])
 
 
-def _is_more_than_a_profile(below: View, entry: Entry) -> bool:
-    """A member's page bears their name and reads as one post, but not as one that is teased."""
-    return any(t.total > 1 or t.body.first.text[:30] in entry.row.text for t in below.posts.tables)
+def _is_more_than_a_post(below: View, found: LinkList, entry: Entry) -> bool:
+    """A member's or a post's own page reads as one post, but not as one that is teased."""
+    bodies = [table.body.first for table in below.posts.tables]
+    teased = (body for body in bodies if body.text[:30] in entry.row.text)
+    is_long = len(bodies) > 1 or any(table.total > 1 for table in below.posts.tables)
+    return is_long or not all(is_chrome(below.outline, [body], found.prints) for body in teased)
 
 
 def _are_peers(found: LinkList, above: LinkList) -> bool:
@@ -145,7 +145,12 @@ def _are_peers(found: LinkList, above: LinkList) -> bool:
     search = compiled(above.pattern).search
     urls = [found.outline.document.url, *(entry.url for entry in found.entries)]
     ids = {match.groups() for url in urls if (match := search(target_of(url)))}
-    return found.fits([above.pattern]) and len(ids) > 1
+    return _has_shape_of(found, above) and len(ids) > 1
+
+
+def _has_shape_of(found: LinkList, other: LinkList) -> bool:
+    """A vague shape is that of any page."""
+    return other.fits([found.pattern]) if is_vague(other.pattern) else found.fits([other.pattern])
 
 
 def _is_peer(view: View, above: LinkList) -> bool:
@@ -155,12 +160,7 @@ def _is_peer(view: View, above: LinkList) -> bool:
 
 def _leads_to_its_like(found: LinkList, below: list[tuple[View, LinkList]]) -> bool:
     """Threads were reached by links of the list's own shape, so its pages are threads as well."""
-    # A vague shape is that of any page.
-    alike = (
-        other.fits([found.pattern]) if is_vague(other.pattern) else found.fits([other.pattern])
-        for _, other in below
-    )
-    return bool(below) and all(alike)
+    return bool(below) and all(_has_shape_of(found, other) for _, other in below)
 
 
 def _is_worth_following(found: LinkList, is_needed: bool) -> bool:
@@ -200,7 +200,7 @@ def _promising(found: LinkList) -> list[Entry]:
     """The busiest board or thread has the most to learn from."""
     columns = RowFields(found).likely_replies() if found.link else []
     if not columns:
-        return sorted(found.entries, key=lambda entry: not entry.row.dates)
+        return sorted(found.entries, key=lambda entry: -entry.row.dates)
     sizes = columns[0][1]
     ranked = sorted(range(len(found.entries)), key=lambda number: -sizes.get(number, -1))
     return [found.entries[number] for number in ranked]

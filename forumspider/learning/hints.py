@@ -48,8 +48,9 @@ FORUM_LINK = _words(
     r"|论坛|論壇|社区|版块|掲示板|フォーラム|게시판|커뮤니티"
     r"|منتد|انجمن|פורום|diễn đàn|foorumi|φόρουμ"
 )
+FILE_URL = _words(r"\.(?:rss|xml|atom|pdf|jpe?g|png|gif|web[mp]|mp4|zip|css|js)(?:$|\?)")
 NOT_A_PAGE = _words(
-    r"\.(?:rss|xml|atom|pdf|jpe?g|png|gif|zip|css|js)(?:$|\?)|feed|rss|\bcron|unread"
+    rf"{FILE_URL.pattern}|feed|rss|\bcron|unread"
     r"|toggle|refresh|fold_|switch|style|lang(?:uage)?=|sort"
 )
 SITE_PAGE = _words(

@@ -38,6 +38,9 @@ def link_groups(outline: Outline, sessions: SessionIds) -> list[list[Link]]:
         fragment = (anchor.href or "").partition("#")[2]
         if fragment[-1:].isdigit() and fragment in outline.places:
             continue
+        # A title may end like a file's name, but is not then shown as its address has it.
+        if hints.FILE_URL.search(url) and url.endswith(f"/{anchor.own}"):
+            continue
         block = _block_of(anchor)
         path, _, query = target_of(url).partition("?")
         # Scripts of one name may stand in different folders.

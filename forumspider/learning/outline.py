@@ -124,6 +124,12 @@ class Node:
         style = (self.attributes.get("style") or "").replace(" ", "")
         return "display:none" in style or "hidden" in self.attributes
 
+    @property
+    def previous(self) -> "Node | None":
+        siblings = self.parent.children if self.parent else [self]
+        index = siblings.index(self)
+        return siblings[index - 1] if index else None
+
     def holds(self, other: "Node") -> bool:
         return self.order <= other.order <= self.end
 

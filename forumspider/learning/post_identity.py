@@ -81,7 +81,8 @@ def _id_candidates(slot: Slot, enough: int) -> Iterator[PostId]:
             patterns = [r"(\d+)\D*$", r"(\d+)", r"([^\W_]+)$"]
             match = _ID_VALUE.fullmatch(sample)
             patterns = patterns[2:] if match and match[5] else patterns[:2]
-            patterns = [r"(.+)"] if _HASH.fullmatch(sample) else patterns
+            if _HASH.fullmatch(sample) or (len(patterns) > 1 and _is_jumbled(slot, attribute)):
+                patterns = [r"(.+)"]
             patterns += [r"(.+)"] if attribute == "id" and not slot.depth else []
         else:
             continue
@@ -96,6 +97,12 @@ def _id_candidates(slot: Slot, enough: int) -> Iterator[PostId]:
                 yield PostId(slot, attribute, pattern, values)
                 if attribute != "href" and len(set(values.values())) == len(values):
                     break
+
+
+def _is_jumbled(slot: Slot, attribute: str) -> bool:
+    """The letters vary too, so a number among them may recur on another page."""
+    values = (node.attributes.get(attribute) or "" for node in slot.nodes.values())
+    return len({re.sub(r"\d", "", value) for value in values}) > max(2, len(slot.nodes) // 2)
 
 
 def choose_permalink(table: Table, post_id: PostId | None, time: Slot | None) -> Slot | None:

@@ -8,7 +8,7 @@ from forumspider.learning import post_body
 from forumspider.learning.outline import Node, Outline
 from forumspider.learning.post_author import Author, Clues, choose_author
 from forumspider.learning.post_identity import PostId, choose_id, choose_permalink
-from forumspider.learning.quotes import are_typed, quote_selector
+from forumspider.learning.quotes import are_typed, quote_above, quote_selector
 from forumspider.learning.selectors import field_selector, record_selector, removal_selector, steps
 from forumspider.learning.slots import Slot, Table
 from forumspider.learning.time_slots import choose_time
@@ -95,6 +95,7 @@ class PostTable:
             labels=loose_labels(removed, len(body.nodes)),
             signature_after=_rule_selector(rule, record) if rule else None,
             quote=quote,
+            quote_above=quote_above(list(body.nodes.values())),
             typed_quotes=are_typed(list(body.nodes.values())),
             edit_note=selector(note),
             opening=opening,

@@ -1,4 +1,4 @@
-"""Which element of a post's body is a quote, where neither its tag nor its class says so."""
+"""Which element of a post is a quote, where neither its tag nor its class says so."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -8,6 +8,8 @@ from forumspider.learning.selectors import steps
 from forumspider.learning.trimmings import is_last
 from forumspider.pages.fields import following
 from forumspider.pages.furniture import introduces_quote
+
+_ECHO_LENGTH = 20
 
 
 def quote_selector(
@@ -42,6 +44,27 @@ def quote_selector(
         earlier = [*earlier[-40:], body.text[:3000]]
     found = [step for step, count in quoting.most_common() if count > others[step]]
     return found[0] if found else None
+
+
+def quote_above(bodies: Sequence[Node]) -> str | None:
+    """The words in a box right above some bodies, which are those of an earlier post."""
+    found: Counter[str] = Counter()
+    for turn, body in enumerate(bodies):
+        box = body.previous
+        if box is None or not box.marks or box.is_hidden or box.size < _ECHO_LENGTH:
+            continue
+        parts = [box]
+        for part in parts:
+            parts += part.children
+        words = max(parts, key=lambda part: part.flow)
+        earlier = (other.text[:3000] for other in bodies[max(turn - 41, 0) : turn])
+        start = words.text[:_ECHO_LENGTH]
+        if words.flow >= _ECHO_LENGTH and any(start in text for text in earlier):
+            path = dict.fromkeys((box, words))
+            found[" ".join(steps(node.tag, node.marks)[0] for node in path)] += 1
+    selector, count = max(found.items(), key=lambda pair: pair[1], default=(None, 0))
+    # What every post has there is its subject, or a copy of its own words.
+    return selector if 0 < count < 0.7 * len(bodies) else None
 
 
 def _head(box: Node) -> str:

@@ -165,7 +165,7 @@ def record_selector(
     # A record's later parts are told as what follows its start, so no start may precede one.
     if table.span > 1:
         others |= {
-            id(before) for node in root.nodes.values() if (before := _previous(node))
+            id(before) for node in root.nodes.values() if (before := node.previous)
         } - members
 
     def is_impostor(node: Node) -> bool:
@@ -194,12 +194,6 @@ def _starts_a_record(node: Node, table: Table) -> bool:
         max(map(part.likeness, islice(slot.nodes.values(), 4))) >= ALIKE - 0.1
         for part, slot in zip(parts, table.roots, strict=False)
     )
-
-
-def _previous(node: Node) -> Node | None:
-    siblings = node.parent.children if node.parent else [node]
-    index = siblings.index(node)
-    return siblings[index - 1] if index else None
 
 
 def _record_candidates(root: Slot) -> Iterator[str]:

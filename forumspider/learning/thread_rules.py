@@ -174,6 +174,7 @@ def _with_trimmings(rule: PostRule, wider: PostRule) -> PostRule:
         labels=rule.labels or wider.labels,
         signature_after=rule.signature_after or wider.signature_after,
         quote=rule.quote or wider.quote,
+        quote_above=rule.quote_above or wider.quote_above,
         typed_quotes=rule.typed_quotes or wider.typed_quotes,
         edit_note=rule.edit_note or wider.edit_note,
     )

@@ -13,7 +13,7 @@ from forumspider.pages.edit_notes import without_edit_note
 from forumspider.pages.identity import Identity
 from forumspider.pages.moment import Moment
 from forumspider.pages.profile import PostRule, Profile
-from forumspider.pages.records import Body, Link, Post
+from forumspider.pages.records import Body, Link, Post, Quote
 
 OPENING_ID = "first"
 """For an opening post whose markup gives no id. Every page that repeats it then agrees."""
@@ -154,6 +154,8 @@ class PostReader:
         if rule.time and not (time_text or time or native_id or (rule.opening and author)):
             return None
         body = read_body(node, self._resolve, rule, records)
+        if rule.quote_above and not body.quotes:
+            body.quotes = self._quotes_above(entry, rule.quote_above)
         # Where a guest's name has no link, the time's link may be found in its place.
         if author and time and time.text:
             author = author.partition(time.text)[0].strip() or None
@@ -174,6 +176,16 @@ class PostReader:
             reactions=_reactions(record, rule),
             edit_note=fields.value(record, rule.edit_note) or edit_note,
         )
+
+    def _quotes_above(self, entry: Located, selector: str) -> list[Quote]:
+        """Such a box is often built as a post is, and so names its author in the same way."""
+        words = fields.first(entry.record, selector)
+        if words is None or words.parent is None or not fields.precedes(words, entry.body):
+            return []
+        is_boxed = not fields.is_within(entry.body, {words.parent.mem_id})
+        author = fields.value([words.parent], entry.rule.author) if is_boxed else None
+        quoted = read_body(words, self._resolve)
+        return [Quote(author, quoted.text, quoted.quotes)]
 
     def _time(self, shown: LexborNode, body: LexborNode) -> Moment | None:
         """Where it is loose text beside the body, a date in the words must not pass for it."""

@@ -79,6 +79,8 @@ class PostRule(_Rule, frozen=True, kw_only=True):
     quote: str | None = None
     """Quotes that are marked neither as `blockquote` nor by a telling class."""
     quote_header: str | None = None
+    quote_above: str | None = None
+    """The quoted words, where they stand in a box before the body rather than in it."""
     typed_quotes: bool = False
     """Lines that begin with ">" are quotes even where no "Ann wrote:" introduces them."""
     attachments: str | None = None

@@ -70,7 +70,9 @@ def fill(posts: list[Post], document: Document, dates: DateReader) -> None:
     repeated = {text for text, count in Counter(words).items() if count > 1 or not text}
     for post, text in zip(posts, words, strict=True):
         # Two members may both write "Thanks", and then only a number tells whose is whose.
-        alike = [] if text in repeated else by_words.get(text, [])
+        alike = by_words.get(text, [])
+        if text in repeated:
+            alike = [stated for stated in alike if text and stated.opening and post is posts[0]]
         for stated in by_number.get(post.native_id) or alike:
             post.author = post.author or stated.author
             post.time = _finer(post.time, _moment(stated.time, dates))

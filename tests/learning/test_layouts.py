@@ -328,3 +328,11 @@ def test_later_pages_in_a_folder_of_the_first_ones_name():
     ]
     assert reader.thread_key(f"{SITE}/talk/t/31/2.html") == "31"
     assert reader.board_key(f"{SITE}/talk/f/4/2.html") == "4"
+
+
+def test_ids_of_letters_and_digits_are_kept_whole():
+    sketch = Sketch(post=PARTS["post"].replace('id="p{id}"', 'data-id="{name}{id}"'))
+    posts = sketch.check().read_thread(sketch.get(sketch.threads[1]["thread_href"])).posts
+    assert [post.native_id for post in posts] == [
+        f"{post['name']}{post['id']}" for post in sketch.threads[1]["posts"]
+    ]

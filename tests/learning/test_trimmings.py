@@ -88,3 +88,17 @@ def test_an_answer_that_shares_a_wrapper_with_its_quote_is_text():
     body = read_body(cell, lambda _: None)
     assert [(quote.author, quote.text) for quote in body.quotes] == [("Ann", "Said before.")]
     assert body.text.startswith("And so I agree.")
+
+
+def test_a_quote_in_a_box_above_the_body():
+    sketch = Sketch()
+    for thread in sketch.threads:
+        first, second = thread["posts"][:2]
+        box = f'<div class="card"><div class="by">{first["name"]}</div>'
+        box += f'<div class="was">{first["text"]}</div></div>'
+        said, href = f'<div class="said">{second["text"]}', thread["thread_href"]
+        sketch.pages[href] = sketch.pages[href].replace(said, box + said)
+    thread = sketch.threads[7]
+    posts = sketch.check().read_thread(sketch.get(thread["thread_href"])).posts
+    quotes = [[(quote.author, quote.text) for quote in post.body.quotes] for post in posts]
+    assert quotes == [[], [(thread["posts"][0]["name"], thread["posts"][0]["text"])], *[[]] * 5]

@@ -39,14 +39,15 @@ def test_what_the_markup_shows_stands():
     assert (post.author, post.posted_at[:10]) == ("Ann", "2024-03-04")
 
 
-def test_equal_words_tell_no_author():
+def test_equal_words_tell_only_the_opening_posts_time():
     same = (
         ("<blockquote><div><cite>Ann wrote:</cite>", ""),
         ("</div></blockquote>In early spring.", ""),
     )
     posts = read(script(QUESTION), *DAYS_ONLY, *same)
     assert posts[1].posted_at.startswith("2024-03-05") and posts[1].author == "Bo"
-    assert posts[0].posted_at_precision > 60
+    assert posts[1].posted_at_precision > 60
+    assert posts[0].posted_at == "2024-03-04T09:15:07+00:00"
 
 
 def test_posts_that_stand_only_in_json_ld():
