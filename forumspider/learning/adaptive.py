@@ -57,8 +57,12 @@ class AdaptiveReader:
     def _read_list(self, document: Document) -> Page:
         self._place_pages(document)
         page, links = self._reader.list_and_links(document)
-        if page.key and not page.threads and (pattern := self._other_shape(document)):
-            self._adopt(replace(self.profile, thread_id=(*self.profile.thread_id, pattern)))
+        is_index = not page.key and any(board.listing for board in page.boards)
+        if not (page.threads or is_index) and (pattern := self._other_shape(document)):
+            main, *others = self.profile.thread_id
+            # A later page of a list may spell the addresses of the same threads in another way.
+            patterns = (main, *others, pattern) if page.key else (f"{main}|{pattern}", *others)
+            self._adopt(replace(self.profile, thread_id=patterns))
             page, links = self._reader.list_and_links(document)
         strays = self._stray_kinds(document, page, links) - set(self.profile.not_rows)
         if strays and len(self.profile.threads) + len(self.profile.boards) < 2 * _MAX_RULES:
@@ -108,16 +112,17 @@ class AdaptiveReader:
             self._adopt(placed)
 
     def _other_shape(self, document: Document) -> str | None:
-        """A board's rows may have the known markup and counts, but URLs of a shape of their own."""
+        """A board's rows may have the known markup and facts, but URLs of a shape of their own."""
         identity, urls = self._reader.identity, []
         for rule in self.profile.threads:
             for record in fields.records(document, rule.row, rule.span):
                 anchor = fields.first(record, rule.link)
                 url = identity.link(document, anchor.attrs.get("href")) if anchor else None
-                is_counted = rule.posts and fields.first(record, rule.posts.selector) is not None
-                if url and is_counted and not identity.board_key(url):
+                fact = rule.posts.selector if rule.posts else rule.last_author
+                is_row = fields.first(record, fields.selector_of(fact)) is not None
+                if url and is_row and not identity.board_key(url):
                     urls.append(url)
-        if len(urls) < 2 or len(self.profile.thread_id) >= _MAX_RULES:
+        if len(urls) < 2 or not 0 < len(self.profile.thread_id) < _MAX_RULES:
             return None
         from forumspider.learning.lists import names_members
         from forumspider.learning.url_patterns import identity_pattern, is_vague

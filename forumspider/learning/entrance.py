@@ -22,7 +22,8 @@ async def find_forum(explorer: Explorer) -> Entrance:
     start = await front_page(explorer)
     nearby = _ways_on(start, explorer.url(start))
     if found := await _first_forum(explorer, nearby):
-        return found
+        whole = [explorer.url(start)] if _is_a_category(*found, start) else []
+        return await _first_forum(explorer, whole) or found
     # The forum may belong to a course, a project or a club that the site leads to.
     queue = list(dict.fromkeys([*nearby, *navigation.content_links(start)[:6]]))
     for turn, url in enumerate(queue):
@@ -35,6 +36,12 @@ async def find_forum(explorer: Explorer) -> Entrance:
         elif len(links := navigation.content_links(view)) <= 2:
             queue += [link for link in links if link not in queue]
     raise no_forum(explorer)
+
+
+def _is_a_category(view: View, descent: Descent, index: View) -> bool:
+    """Its boards are only some of those on the index, whose link to it said "forum"."""
+    boards = {e.title for page, found in descent.boards if page is view for e in found.entries}
+    return bool(boards) and any(boards < {e.title for e in f.entries} for f in index.lists[:1])
 
 
 def _ways_on(start: View, here: str) -> list[str]:

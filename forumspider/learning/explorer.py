@@ -26,6 +26,9 @@ class Explorer:
     def seen(self, url: str) -> View | None:
         return self._views.get(url)
 
+    def is_missing(self, url: str) -> bool:
+        return any(error.url == url and error.status in (404, 410) for error in self.refusals)
+
     async def view(self, url: str, clues: Clues | None = None) -> View | None:
         """None if the page cannot be had, or the survey has looked at too many."""
         if url not in self._views and len(self._views) < _MAX_PAGES:

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from forumspider.learning.outline import INLINE, Node, Outline
 
@@ -87,7 +87,18 @@ def _without_frames(nodes: list[Node]) -> list[Node]:
             own[around[-1].order] -= node.dates
         around.append(node)
     kept = [node for node in nodes if own[node.order] or not node.dates]
+    kept = kept[:1] + [node for outer, node in pairwise(kept) if not _is_quoted(node, outer)]
     return kept[1:] if kept[1:] and _is_grid(kept[0], kept[1]) else kept
+
+
+def _is_quoted(inner: Node, outer: Node) -> bool:
+    """A reply nests below the words that it answers, and a quoted post above the answer."""
+    if not outer.holds(inner):
+        return False
+    frames = [inner, *takewhile(lambda frame: frame is not outer, inner.ancestors())]
+    beside = [n for f in frames if f.parent for n in f.parent.children if n.flow and not n.dates]
+    above = sum(node.flow for node in beside if node.end < inner.order)
+    return not above and any(node.order > inner.end for node in beside)
 
 
 def _is_grid(outer: Node, inner: Node) -> bool:

@@ -250,11 +250,11 @@ def _other_marks(attributes: Mapping[str, str | None]) -> tuple[str, ...]:
     marks = _id_marks(name) if (name := attributes.get("id")) else ()
     for key in _ROLES:
         if key in attributes:
-            marks += _attribute_marks(key, attributes[key])
+            marks += attribute_marks(key, attributes[key])
     if not marks and not attributes.get("class"):
         for key in _LOOKS:
             if key in attributes:
-                marks += _attribute_marks(key, attributes[key])
+                marks += attribute_marks(key, attributes[key])
     return marks
 
 
@@ -289,7 +289,7 @@ def _id_marks(name: str) -> tuple[str, ...]:
     return (f'[id^="{match[1]}"]',) if match[2] else (f'[id="{name}"]',)
 
 
-def _attribute_marks(key: str, value: str | None) -> tuple[str, ...]:
+def attribute_marks(key: str, value: str | None) -> tuple[str, ...]:
     return (f'[{key}="{value}"]',) if value and _is_quotable(value) and value != "nofollow" else ()
 
 

@@ -20,7 +20,8 @@ NAME_LENGTH, _RIVALS = 45, 7
 _NAME_ATTRIBUTES = ("username", "data-username", "author", "data-author")
 _POST_ANCHOR = re.compile(r"#[A-Za-z_-]{0,12}\d+$")
 _NO_NAME = re.compile(
-    r"^\d+[:h]\d\d|^\d+ \w+ \d+$|^[\W\d_]*$|[:：]\s|[:：?]$|#\d|^(?:re|aw)\b", re.IGNORECASE
+    r"^\d+[:h]\d\d|^\d+ \w+ \d+$|^[\W\d_]*$|[:：]\s|[:：?]$|(?<!\w)#\d|#\d{1,3}$|^(?:re|aw)\b",
+    re.IGNORECASE,
 )
 
 

@@ -102,7 +102,7 @@ def _id_candidates(slot: Slot, enough: int) -> Iterator[PostId]:
 def _is_jumbled(slot: Slot, attribute: str) -> bool:
     """The letters vary too, so a number among them may recur on another page."""
     values = (node.attributes.get(attribute) or "" for node in slot.nodes.values())
-    return len({re.sub(r"\d", "", value) for value in values}) > max(2, len(slot.nodes) // 2)
+    return len({re.sub(r"\d", "", value) for value in values}) > 3
 
 
 def choose_permalink(table: Table, post_id: PostId | None, time: Slot | None) -> Slot | None:

@@ -39,10 +39,10 @@ class PostTable:
     total: int = 1
     """Records on the page, of which the table holds a sample."""
 
-    def rule(self, opening: bool = False) -> PostRule:
-        rule = self._rule(opening)
+    def rule(self, opening: bool = False, impostors: Sequence[Node] = ()) -> PostRule:
+        rule = self._rule(opening, impostors)
         misread = list(self._misread(rule)) if self.time and not opening else []
-        return self._rule(opening, misread) if misread else rule
+        return self._rule(opening, [*impostors, *misread]) if misread else rule
 
     def _misread(self, rule: PostRule) -> Iterator[Node]:
         """What shares the records' markup in part: a side box, or an opening post above them."""
@@ -58,7 +58,7 @@ class PostTable:
                 ):
                     yield parts[0]
 
-    def _rule(self, opening: bool, impostors: Sequence[Node] = ()) -> PostRule:
+    def _rule(self, opening: bool, impostors: Sequence[Node]) -> PostRule:
         table, author, body = self.table, self.author, self.body
         record = record_selector(
             table, body, self.outlines, lambda node: node.dates > 0 or not self.time, impostors

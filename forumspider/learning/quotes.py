@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from forumspider.learning.outline import Node
+from forumspider.learning.outline import Node, attribute_marks
 from forumspider.learning.selectors import steps
 from forumspider.learning.trimmings import is_last
 from forumspider.pages.fields import following
@@ -31,7 +31,8 @@ def quote_selector(
                 continue
             if node.size < 20:
                 continue
-            is_box = node.marks or node.tag in ("fieldset", "table")
+            marks = node.marks or _style_marks(node)
+            is_box = marks or node.tag in ("fieldset", "table")
             if not is_box or node.tag == "p" or node.size >= body.size:
                 pending.extend(node.children)
             elif node.raw.css_first("blockquote, pre, code") is None:
@@ -40,7 +41,7 @@ def quote_selector(
                 is_echo = any(tail in text for text in earlier)
                 # A signature closes a post, and repeats earlier words too.
                 kind = quoting if (is_echo or is_credited) and not is_last(node) else others
-                kind[steps(node.tag, node.marks)[0]] += 1
+                kind[steps(node.tag, marks)[0]] += 1
         earlier = [*earlier[-40:], body.text[:3000]]
     found = [step for step, count in quoting.most_common() if count > others[step]]
     return found[0] if found else None
@@ -67,6 +68,10 @@ def quote_above(bodies: Sequence[Node]) -> str | None:
     return selector if 0 < count < 0.7 * len(bodies) else None
 
 
+def _style_marks(node: Node) -> tuple[str, ...]:
+    return attribute_marks("style", node.attributes.get("style")) if node.tag == "div" else ()
+
+
 def _head(box: Node) -> str:
     """The text of its first part, within however many wrappers."""
     while (first := next((child for child in box.children if child.size), None)) is not None:
@@ -85,9 +90,9 @@ def _next_box(header: Node) -> Node | None:
 def are_typed(bodies: Sequence[Node]) -> bool:
     """Lines that begin with ">" repeat earlier posts. Elsewhere they may be a shell's prompts."""
     echoes = 0
-    for turn, body in enumerate(bodies):
+    for body in bodies:
         lines = (line for node in (body, *body.children) for line in node.own.split("\n"))
-        typed = [line.lstrip("> ")[:60] for line in lines if line[:1] == ">" and len(line) > 20]
-        earlier = (other.text[:3000] for other in bodies[max(turn - 41, 0) : turn])
-        echoes += bool(typed) and any(line in text for text in earlier for line in typed)
+        if typed := [line.lstrip("> ")[:60] for line in lines if line[:1] == ">" and line[20:]]:
+            page = [body, *body.ancestors()][-1].text.replace("> ", ">")
+            echoes += any(page.count(line) > page.count(f">{line}") for line in typed)
     return echoes > 1

@@ -78,6 +78,19 @@ async def read_through(explorer: Explorer, profile: Profile, sample: Sample, sta
             return
         if view := await explorer.view(page.next[0].url, view.clues):
             sample.pages.append(view)
+        elif explorer.is_missing(page.next[0].url):
+            sample.total = len(seen)
+
+
+async def lengths_of(explorer: Explorer, profile: Profile, found: LinkList) -> dict[str, int]:
+    """Of a few of the list's threads, by URL."""
+    lengths = {}
+    for entry in (found.entries[number] for number in _choose(found, explorer)[:_ENOUGH_THREADS]):
+        view = await explorer.view(entry.url)
+        page = ProfileReader(profile).read_thread(view.document) if view else None
+        if page and page.posts and not page.next:
+            lengths[entry.url] = len(page.posts)
+    return lengths
 
 
 def are_hollow(profile: Profile, samples: list[Sample]) -> bool:

@@ -24,6 +24,7 @@ from forumspider.learning.row_fields import RowFields
 from forumspider.learning.samples import (
     Sample,
     are_hollow,
+    lengths_of,
     read_through,
     sample_threads,
     with_counts,
@@ -199,7 +200,15 @@ class _Survey:
                     self.profile = replace(profile, board_id=(pattern,), board_menu=self._menu)
                     self._proven_boards.append(url)
                     self.descent.threads += [(view, other) for other in view.lists[:1]]
+                    await self._measure_threads(view)
                     return
+
+    async def _measure_threads(self, board: View) -> None:
+        """A board's rows may be built unlike those on the front page, and need their own proof."""
+        for found in board.lists[:1]:
+            is_new = found.fits(self.profile.thread_id) and not _reads(self.profile, board, found)
+            if is_new and found.counters:
+                self._totals |= await lengths_of(self.explorer, self.profile, found)
 
     async def _whole_list(self, top: View) -> View | None:
         """A front page may show the latest threads with no pager, and below them a link to all."""

@@ -10,10 +10,11 @@ from forumspider.learning.headings import title_selector
 from forumspider.learning.links import site_links
 from forumspider.learning.lists import LinkList
 from forumspider.learning.lookalikes import members_pass_for_boards
+from forumspider.learning.page_of_posts import located_records
 from forumspider.learning.samples import Sample
 from forumspider.learning.selectors import page_selectors
 from forumspider.learning.signatures import Closings, dividing_line
-from forumspider.learning.thread_rules import located_records, post_rules, with_more_pages
+from forumspider.learning.thread_rules import post_rules, with_more_pages
 from forumspider.learning.url_patterns import is_vague
 from forumspider.learning.view import View
 from forumspider.pages.identity import Identity

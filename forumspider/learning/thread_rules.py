@@ -1,132 +1,39 @@
-"""Learn the rules for posts from one thread page or from several."""
+"""Learn the rules for posts from several thread pages, each of which proposes its own."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from msgspec import structs
 
-from forumspider.learning.lone_post import lone_post, namesake
-from forumspider.learning.mining import Record
 from forumspider.learning.outline import Outline
+from forumspider.learning.page_of_posts import (
+    CONVINCING,
+    PageOfPosts,
+    located_records,
+    nodes_of,
+    with_opening,
+)
 from forumspider.learning.post_author import NAME_LENGTH, Clues
-from forumspider.learning.post_table import PostTable
-from forumspider.learning.posts import as_posts, is_aside, repeated_posts
+from forumspider.learning.posts import as_posts
 from forumspider.learning.slots import Table
-from forumspider.learning.time_slots import moments
 from forumspider.pages import fields
 from forumspider.pages.posts import Located, locate
 from forumspider.pages.profile import PostRule
 
 _NOT_WORDS = re.compile(r"\W+")
 _NAMED = re.compile(r"\w+\.[\w-]+")
-_POOL, _CONVINCING, _OPENING = 80, 15, 2.5
+_POOL = 80
 
 
-@dataclass
-class PageOfPosts:
-    """One page, read as a thread on its own evidence."""
-
-    rules: list[PostRule]
-    tables: list[PostTable]
-
-    @property
-    def score(self) -> float:
-        return sum(table.score for table in self.tables)
+Proposal = tuple[Outline, Clues, PageOfPosts]
 
 
-def posts_on(outline: Outline, clues: Clues) -> PageOfPosts:
-    tables = repeated_posts(outline, clues)
-    best = tables[0] if tables else None
-    if best is not None and best.author and best.time and best.score >= _CONVINCING:
-        return _with_opening(outline, clues, best)
-    lone = lone_post(outline, clues)
-    if lone is not None and (best is None or _is_better(lone, best)):
-        if (other := namesake(lone, clues)) is None:
-            return PageOfPosts([lone.rule(opening=True)], [lone])
-        first, reply = sorted((lone, other), key=lambda post: post.body.first.order)
-        return PageOfPosts([reply.rule(), first.rule(opening=True)], [lone, other])
-    if best is not None and best.author and best.time:
-        return _with_opening(outline, clues, best)
-    return PageOfPosts([best.rule()], [best]) if best else PageOfPosts([], [])
-
-
-def _is_better(lone: PostTable, repeated: PostTable) -> bool:
-    """A long opening post may outweigh its short replies, which are posts all the same."""
-    is_signed = repeated.time and repeated.author and repeated.author.score >= 5
-    has_words = any(node.flow > 20 for node in repeated.body.nodes.values())
-    is_sound = (
-        is_signed and has_words and repeated.body.support == 1 and not is_aside(repeated.body.first)
-    )
-    records = repeated.table.records
-    is_first = len(records) > 2 and any(part.holds(lone.body.first) for part in records[0])
-    if is_first and repeated.time and repeated.author:
-        return False
-    return lone.score > repeated.score and not (is_sound and repeated.score > 2)
-
-
-def _with_opening(outline: Outline, clues: Clues, replies: PostTable) -> PageOfPosts:
-    rule = replies.rule()
-    if (opening := _opening(outline, clues, rule, replies)) is None:
-        return PageOfPosts([rule], [replies])
-    return PageOfPosts([rule, opening.rule(opening=True)], [replies, opening])
-
-
-def _opening(
-    outline: Outline, clues: Clues, rule: PostRule, replies: PostTable
-) -> PostTable | None:
-    starts = [record[0] for _, record in located_records(outline, rule)]
-    names = set(replies.author.names.values()) if replies.author else set()
-    marks = replies.time.marks if replies.time else ()
-    times = moments(replies.time, outline.dates).values() if replies.time else ()
-    first = min(times, key=lambda time: time.timestamp, default=None)
-    found = lone_post(
-        outline,
-        replace(clues, names=clues.names | names, time_marks=marks, first_reply=first),
-        starts,
-        replies.body.first,
-        _OPENING,
-    )
-    if found is None or found.author is None or found.author.score < 3.5 or found.score < _OPENING:
-        return None
-    return found if _precedes(found, replies) else None
-
-
-def _precedes(opening: PostTable, replies: PostTable) -> bool:
-    """A thread's header names who wrote first or last, and when. A post of its own is earlier."""
-    assert opening.time and replies.time and opening.author and replies.author
-    dates = opening.outlines[0].dates
-    start, later = moments(opening.time, dates).get(0), moments(replies.time, dates)
-    first = min(later, key=lambda number: later[number].timestamp, default=None)
-    if start is None or first is None or start.relative != later[first].relative:
-        return not opening.body.first.dates and opening.body.first.flow > 60
-    lead = later[first].timestamp - start.timestamp
-    margin = max(start.precision, later[first].precision)
-    is_same_member = opening.author.names.get(0) == replies.author.names.get(first)
-    if is_same_member and abs(lead) < margin:
-        return bool(opening.body.marks) and opening.body.marks[:1] == replies.body.marks[:1]
-    return lead > -margin or opening.body.first.flow > 150
-
-
-def located_records(outline: Outline, *rules: PostRule) -> list[tuple[Outline, Record]]:
-    records = (_nodes(outline, entry.record) for entry in locate(outline.document, rules))
-    return [(outline, record) for record in records if record]
-
-
-def _nodes(outline: Outline, parts: fields.Record) -> Record:
-    return tuple(node for raw in parts if (node := outline.by_id.get(raw.mem_id)))
-
-
-def only_post_on(outline: Outline, clues: Clues) -> PageOfPosts:
-    """For a page known to show one post, whatever else repeats on it."""
-    lone = lone_post(outline, clues)
-    return PageOfPosts([lone.rule(opening=True)], [lone]) if lone else PageOfPosts([], [])
-
-
-def post_rules(pages: Sequence[tuple[Outline, Clues, PageOfPosts]]) -> list[PostRule]:
+def post_rules(pages: Sequence[Proposal]) -> list[PostRule]:
     """Each page proposes rules. Those that read best are refined on all the pages' posts."""
     trial = _Trial([outline for outline, _, _ in pages], {n for _, c, _ in pages for n in c.names})
+    pages = _past_openings(pages)
     proposals = [rule for _, _, posts in pages for rule in posts.rules]
     # Of rules that read these pages equally well, the one that most propose is safest elsewhere.
     votes = Counter((rule.record, rule.body) for rule in proposals)
@@ -141,7 +48,7 @@ def post_rules(pages: Sequence[tuple[Outline, Clues, PageOfPosts]]) -> list[Post
         return trial.worth(rules) * (0.5 + counted / len(pages))
 
     # A short thread may propose a loose rule, which must then be better by far.
-    sure = {own.rules[0] for _, _, own in pages if own.score >= _CONVINCING}
+    sure = {own.rules[0] for _, _, own in pages if own.score >= CONVINCING}
     rules = max(
         (trial.with_opening(start, openings) for start in replies),
         key=lambda rules: merit(rules) * (0.7 if sure.isdisjoint(rules[:1]) else 1),
@@ -154,6 +61,23 @@ def post_rules(pages: Sequence[tuple[Outline, Clues, PageOfPosts]]) -> list[Post
         else:
             rules[index] = _with_trimmings(rule, refined[index])
     return [_like_replies(rule, rules[0]) if rule.opening else rule for rule in rules]
+
+
+def _past_openings(pages: Sequence[Proposal]) -> Sequence[Proposal]:
+    """An opening post may have its replies' frame, and buttons in the place of their words."""
+    tables = {id(own): t for _, _, own in pages for t in own.tables[:1] if t.table.records[2:]}
+    firsts = {key: table.body.texts.get(0) for key, table in tables.items()}
+    if len(firsts) < 2 or len(set(firsts.values())) > 1 or not all(firsts.values()):
+        return pages
+
+    def again(outline: Outline, clues: Clues, own: PageOfPosts) -> PageOfPosts:
+        first, *rest = tables[id(own)].table.records
+        replies = as_posts([(outline, record) for record in rest], clues)
+        if replies is None or not (replies.time and replies.author):
+            return own
+        return with_opening(outline, clues, replies, first[:1])
+
+    return [(o, c, again(o, c, own) if id(own) in tables else own) for o, c, own in pages]
 
 
 def with_more_pages(rules: list[PostRule], outlines: list[Outline]) -> list[PostRule]:
@@ -245,8 +169,8 @@ class _Trial:
         # An opening post's frame may hold the replies too.
         others = [other for other in rules if rule.opening and not other.opening]
         replies = [(o, entry) for o in self.outlines for entry in locate(o.document, others)]
-        inner = [part for o, entry in replies for part in _nodes(o, entry.record)]
-        times = [(node,) for o, e in replies if e.time for node in _nodes(o, [e.time])]
+        inner = [part for o, entry in replies for part in nodes_of(o, entry.record)]
+        times = [(node,) for o, e in replies if e.time for node in nodes_of(o, [e.time])]
         clues = Clues(self.names, time_marks=Table(times).roots[0].marks if times else ())
         table = as_posts(pooled[:_POOL], clues, inner) if pooled else None
         return table.rule(rule.opening) if table else rule

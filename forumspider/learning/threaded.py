@@ -8,11 +8,12 @@ from forumspider.learning.descent import clues_of
 from forumspider.learning.explorer import Explorer
 from forumspider.learning.links import site_links
 from forumspider.learning.lists import LinkList
+from forumspider.learning.page_of_posts import only_post_on
 from forumspider.learning.row_fields import RowFields
 from forumspider.learning.samples import Sample
 from forumspider.learning.selectors import page_selectors
 from forumspider.learning.thread_pages import with_posts
-from forumspider.learning.thread_rules import only_post_on, post_rules
+from forumspider.learning.thread_rules import post_rules
 from forumspider.learning.view import View
 from forumspider.pages.profile import Profile
 from forumspider.pages.profile_reader import ProfileReader

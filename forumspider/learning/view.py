@@ -7,11 +7,12 @@ from forumspider.learning import hints
 from forumspider.learning.chrome import has_own_times
 from forumspider.learning.headings import page_title
 from forumspider.learning.hints import route_of
-from forumspider.learning.lists import LinkList, find_lists
+from forumspider.learning.list_finder import find_lists
+from forumspider.learning.lists import LinkList
 from forumspider.learning.outline import Node, Outline
+from forumspider.learning.page_of_posts import PageOfPosts, posts_on
 from forumspider.learning.post_author import Clues
 from forumspider.learning.post_table import PostTable
-from forumspider.learning.thread_rules import PageOfPosts, posts_on
 from forumspider.learning.time_slots import rising
 from forumspider.learning.url_patterns import is_vague
 from forumspider.pages import titles

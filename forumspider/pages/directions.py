@@ -5,16 +5,18 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
-NEXT = re.compile(
+_NEXT_WORD = re.compile(
     r"next|(?<![fh])older|(?:load|view|show|see).?more|voir plus|mehr (?:laden|anzeigen)"
     r"|ver m[aá]i?s|加载更多|показать ещ|(?<!er)weiter|nächste|suivant|siguiente|próxim"
     r"|seguinte|successiv|avanti"
     r"|volgende|nästa|neste|næste|seuraava|następn|dalej|další|következő|următ|sonraki|berikut"
     r"|selanjutnya|tiếp|след|далее|вперед|вперёд|наступ|επόμεν|下一?[页頁]|后页|^\W*次|다음|التالي"
-    r"|הבא|بعد|ถัดไป|(?:^\W*|\w )[›»>→⟩►]\W*$|(?:angle|chevron|arrow|caret)[-_]right",
+    r"|הבא|بعد|ถัดไป",
     re.IGNORECASE,
 )
-_LAST = re.compile(r"last|letzte|derni|últim|ultim|послед|尾|末|double|^\W*>>|>\||»\|", re.I)
+_ARROW = r"(?:^\W*|\w )[›»>→⟩►]\W*$|(?:angle|chevron|arrow|caret)[-_]right"
+NEXT = re.compile(f"{_NEXT_WORD.pattern}|{_ARROW}", re.IGNORECASE)
+_LAST = re.compile(r"last|letzte|derni|últim|ultim|послед|尾|末|double|>\||»\|", re.I)
 _BACK = re.compile(r"prev(?!.?next)|first|^[‹«<←]|(?:angle|chevron|arrow)[-_]left", re.I)
 
 
@@ -30,7 +32,15 @@ def _signs(node: LexborNode) -> list[str]:
 
 def says_next(node: LexborNode) -> bool:
     signs = _signs(node)
-    return any(map(_is_next, signs)) and not any(map(_LAST.search, signs))
+    if not any(map(_is_next, signs)) or any(map(_LAST.search, signs)):
+        return False
+    # A double arrow leads to the last page, unless it only adorns the word.
+    return all(">>" not in sign or _NEXT_WORD.search(sign) for sign in signs)
+
+
+def is_spent(node: LexborNode) -> bool:
+    """A "show more" link may stay in the markup, hidden, when there is no more."""
+    return "hidden" in node.attrs or "hidden" in (node.attrs.get("class") or "").split()
 
 
 def says_back(node: LexborNode) -> bool:

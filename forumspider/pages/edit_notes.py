@@ -4,14 +4,15 @@ import re
 
 _CLOCK = re.compile(r"\d[:h.]\d\d|\d[/-]\d|^\w+ .*\d.* (?:by|von|par|por|da|door) \S+$")
 _DIGIT = re.compile(r"\d")
-_STAMP = re.compile(r"\W(?=.{0,40}(?:\d[./-]\d|\d{4}\b)).{0,45}\d:\d\d.{0,50}")
+_STAMP = re.compile(r"\W(?=.{0,40}(?:\d[./-]\d|\d{4}\b)).{0,45}\d[:h]\d\d.{0,50}")
 _EDITED = re.compile(
     r"^\W*(?:\w+[ ']){0,4}?(?:last edit|edited\b|updated on"
     r"|(?:derni[èe]re )?(?:modification|édition) "
-    r"|modifié|édité|zuletzt (?:bearbeitet|geändert|editiert)|bearbeitet|geändert von"
+    r"|modifié|[ée]dité|zuletzt (?:bearbeitet|geändert|editiert)|bearbeitet|geändert von"
     r"|aktualisiert am|editado"
     r"|última edici|modificato|ultima modifica|bewerkt|gewijzigd|edytowan|ostatnio zmien"
-    r"|редактиров|отредактиров|изменено|最終編集|最[后後]编辑|最後編輯|마지막 수정)|最后由.*编辑",
+    r"|редактиров|отредактиров|изменено|最終編集|最[后後]编辑|最後編輯|마지막 수정)"
+    r"|最[后後][由被].*(?:编辑|編輯)",
     re.IGNORECASE,
 )
 _COUNTED = re.compile(
@@ -52,6 +53,6 @@ def _is_edit_note(line: str, author: str | None) -> bool:
     # In any language, such a note has a few words of its own, the editor's name, and the time.
     before, name, after = line.partition(f" {author}")
     is_stamped = name and 1 < len(before.split()) < 12 and _STAMP.fullmatch(after)
-    is_said = (name or _CLOCK.search(line)) and _EDITED.search(line)
+    is_said = (f"{author}" in line or _CLOCK.search(line)) and _EDITED.search(line)
     stamp, _, phrase = before.rpartition(": ")
     return bool(is_stamped or is_said or (name and _CLOCK.search(stamp) and _EDITED.search(phrase)))

@@ -19,10 +19,13 @@ _HEADER = re.compile(r"head|title|author|attribution|cite|postedby|quotetop|cita
 _CHROME = re.compile(
     r"signature|(?:^|[\s_-])sig(?:$|[\s_-])|expandlink|quoteexpand|quotefooter|sr-only"
     r"|screen-?reader|visually-?hidden|last-?edit|edit(?:ed)?[-_]?(?:by|note|info|reason)"
-    r"|revision-log|adsbygoogle|jammer|codeheader|line-?numbers?-rows|gutter|pstatus|aimg_tip",
+    r"|revision-log|adsbygoogle|jammer|code(?:header|title)|line-?numbers?-rows|gutter|pstatus|aimg_tip",
     re.IGNORECASE,
 )
 _CODE = re.compile(r"code(?!s)|geshi|highlight", re.IGNORECASE)
+_CAPTION = re.compile(
+    r"code|head|title|caption|label|c[oó]d[iei]|k[oó]d|код|代码|^\S+ \w+ ?[:：]$", re.I
+)
 _LISTING = "pre, code, .code, [class$=code]:not([class$=bbcode]), [id=code i]"
 _HIDDEN = re.compile(r"display: ?none|font-size: ?0(?:px)?\s*(?:;|$)")
 _SPOILER = re.compile(r"spoil", re.IGNORECASE)
@@ -56,7 +59,7 @@ def is_chrome(node: LexborNode, attributes: Attributes, classes: str) -> bool:
         return True
     if classes and node.tag == "small" and is_small_print(text_of(node)):
         return True
-    if "line" in classes and _numbers_a_line(node):
+    if "line" in classes and (_numbers_a_line(node) or _numbers_lines(node)):
         return True
     if "onclick" in attributes and node.css_first("img") is None:
         leads_away = (attributes.get("href") or "#").startswith(("http", "/"))
@@ -147,9 +150,13 @@ def is_in_code_box(node: LexborNode) -> bool:
 
 def is_gutter(cell: LexborNode) -> bool:
     """It only numbers the lines of the code in the next cell."""
-    code = following(cell) if cell.css_first("pre") is not None else None
-    numbers = [word.rstrip(":.") for word in cell.text(separator=" ").split()] if code else []
-    return bool(numbers) and all(number == str(n) for n, number in enumerate(numbers, 1))
+    return cell.css_first("pre") is not None and _numbers_lines(cell)
+
+
+def _numbers_lines(column: LexborNode) -> bool:
+    numbers = [word.rstrip(":.") for word in column.text(separator=" ").split()]
+    is_beside = numbers and column.tag in ("td", "div") and following(column) is not None
+    return bool(is_beside) and all(number == str(n) for n, number in enumerate(numbers, 1))
 
 
 def _parts(node: LexborNode) -> list[LexborNode]:
@@ -189,7 +196,9 @@ def labels(node: LexborNode, tag: str, attributes: Attributes, nested: bool) -> 
     if not is_a_label(node, text):
         return None
     if len(text) <= _LABEL_LENGTH and tag != "span" and _wraps(below, ("pre", "code")):
-        return "code"
+        # Some engines give every paragraph a class.
+        is_named = _CAPTION.search(f"{attributes.get('class')} {text}")
+        return "code" if boxed or is_named or tag != "div" else None
     is_titled = _HEADER.search(attributes.get("class") or "") and _is_quote_text(below)
     return "quote" if tag != "p" and (is_titled or _wraps(below, ("blockquote",))) else None
 

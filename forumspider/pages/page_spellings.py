@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from selectolax.lexbor import LexborNode
 
-from forumspider.pages.paging import numbers_beside, page_number
+from forumspider.pages.pager_labels import numbers_beside, page_number
 from forumspider.urls import without_fragment
 
 _TOKEN = re.compile(r"\d+|(?:[A-Za-z]|%[\dA-Fa-f]{2})+|.")

@@ -7,14 +7,19 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 from math import inf
-from operator import attrgetter
 
 from selectolax.lexbor import LexborNode
 
-from forumspider.pages.directions import NEXT, says_back, says_next
+from forumspider.pages.directions import says_back, says_next
+from forumspider.pages.pager_labels import (
+    LABEL_LENGTH,
+    PAGE_LABEL,
+    counts_from_zero,
+    numbers_beside,
+    pager_around,
+)
 from forumspider.urls import target_of, without_fragment
 
-_PAGE_LABEL = re.compile(r"(?:[^\W\d]{1,9} |第|[\[(.…]{1,3} ?)?(\d{1,6}) ?[\])页頁.,…]{0,3}")
 _URL_NUMBER = re.compile(r"([A-Za-z_]*[^A-Za-z\d]{0,2})(\d{1,12})(?!\d)")
 # The digits of an escape, or of a checksum that signs each link, count nothing.
 _NO_NUMBER = re.compile(r"%[0-9A-Fa-f]{2}|(?<==)(?=\d*[a-f])[\da-f]{16,}\b")
@@ -35,7 +40,6 @@ _SORTING = re.compile(r"\b(?:sort|order|tab)\w*[=/]\w+", re.IGNORECASE)
 
 _CURSOR = re.compile(r"[?&](?:cursor|after|continuation)=[\w%-]{6}")
 
-_LABEL_LENGTH, _PAGER_LENGTH, _LINE_PARTS = 30, 300, 40
 
 Numbers = Counter[tuple[str, int]]
 
@@ -78,7 +82,9 @@ def pager_links(
     if counter is None:
         found = [link for link in links if link.shown is None and says_next(link.node)]
         found = [link for link in found if _moves_on(link) and not _turns_back(link)]
-        found.sort(key=lambda link: _is_headline(link, here))
+        # Of two links that both say "show more", the upper one leads to what came before.
+        lower = {_letters(link.node) or link.url: link for link in found}
+        found = sorted(lower.values(), key=lambda link: _is_headline(link, here))
         # On an only page, "previous" and "next" may both lead to the page itself.
         back = {link.url for link in links if found and says_back(link.node)}
         found = found or _by_name(links) or _by_arrows(links) or _by_more(links, here)
@@ -89,6 +95,7 @@ def pager_links(
         beyond = (_position(found[0].added, counter) or 0) if found else inf
         declared = [link for link in declared if (_position(link.added, counter) or 0) <= beyond]
     best: dict[str, LexborNode] = {}
+    found = [link for link in found if link.node.tag != "link"]
     for link in [*filter(_moves_on, declared), *found[:1]]:
         best.setdefault(link.url, link.node)
     return list(best.items())
@@ -115,23 +122,9 @@ def _later_page(first: _Link, links: list[_Link]) -> int | None:
     """The page's own number is the one that leads nowhere, right after its neighbour's."""
     if first.shown != 1:
         return None
-    linked, shift = {link.shown for link in links}, _counts_from_zero(first.node)
+    linked, shift = {link.shown for link in links}, counts_from_zero(first.node)
     steps = pairwise(number + shift for number in numbers_beside(first.node))
     return next((b for a, b in steps if b == a + 1 and a in linked and b not in linked), None)
-
-
-def _counts_from_zero(anchor: LexborNode) -> bool:
-    return numbers_beside(anchor)[:2] == [0, 1]
-
-
-def page_number(anchor: LexborNode) -> int | None:
-    label = _PAGE_LABEL.fullmatch(anchor.text(strip=True, separator=" ").strip())
-    return int(label[1]) if label else None
-
-
-def numbers_beside(anchor: LexborNode) -> list[int]:
-    """All that its pager shows, if it stands in one."""
-    return [int(label[1]) for label in map(_PAGE_LABEL.fullmatch, _pager_around(anchor)) if label]
 
 
 def counts_pages(name: str) -> bool:
@@ -157,7 +150,7 @@ def _links(
     known: dict[str, tuple[Numbers, Numbers] | None] = {here: None}
     for node in anchors:
         text = node.text(strip=True, separator=" ").strip()
-        if len(text) > _LABEL_LENGTH or (url := address(node)) is None:
+        if len(text) > LABEL_LENGTH or (url := address(node)) is None:
             continue
         url = without_fragment(url)
         # A pager stands above and below, and names the next page twice.
@@ -165,9 +158,9 @@ def _links(
             is_apart = leads_elsewhere(url, here, text)
             known[url] = None if is_apart else _differences(_numbers(url), _numbers(here))
         if differences := known[url]:
-            label = _PAGE_LABEL.fullmatch(text)
+            label = PAGE_LABEL.fullmatch(text)
             links.append(_Link(node, url, int(label[1]) if label else None, *differences))
-    if any(link.shown in (0, 1) and _counts_from_zero(link.node) for link in links):
+    if any(link.shown in (0, 1) and counts_from_zero(link.node) for link in links):
         for link in links:
             link.shown = None if link.shown is None else link.shown + 1
     return links
@@ -200,7 +193,7 @@ def _counter(links: list[_Link], own: int) -> str | None:
     fixed = {number for link in firsts for number in link.added}
     lost: set[str] = set()
     for link in links:
-        if link.shown and link.shown > 1 and _pager_around(link.node):
+        if link.shown and link.shown > 1 and pager_around(link.node):
             lost |= dict(link.dropped.keys()).keys() - dict(link.added.keys())
             for label, number in link.added:
                 if _fits(link.shown, number) and (label, number) not in fixed:
@@ -216,33 +209,6 @@ def _counter(links: list[_Link], own: int) -> str | None:
         if (2 in pages or own + 1 in pages or label in paged) and _rises(pages)
     }
     return max(consistent, key=lambda label: len(consistent[label]), default=None)
-
-
-def _pager_around(node: LexborNode) -> list[str]:
-    """Its words. A page number has others beside it, as an avatar's digit or a count has not."""
-    for _ in range(3):
-        frame = node.parent or node
-        text = frame.text(separator=" ")
-        words = text.split() if len(text) <= _PAGER_LENGTH else _line_of(node)
-        if len(words) > 1:
-            numbers = sum(bool(_PAGE_LABEL.fullmatch(word.strip(",|"))) for word in words)
-            return words if numbers > 1 or any(map(NEXT.search, words)) else []
-        node = frame
-    return []
-
-
-def _line_of(node: LexborNode) -> list[str]:
-    """The words of the short siblings around it. A pager may have no element of its own."""
-    sides: list[list[str]] = []
-    for step in attrgetter("prev"), attrgetter("next"):
-        texts: list[str] = []
-        sides.append(texts)
-        other = step(node)
-        while other is not None and len(texts) < _LINE_PARTS:
-            texts.append(" ".join((other.text(separator=" ") or "").split()))
-            other = step(other) if len(texts[-1]) <= _LABEL_LENGTH else None
-    texts = [*reversed(sides[0]), node.text(separator=" ").strip(), *sides[1]]
-    return [word for text in texts if len(text) <= _LABEL_LENGTH for word in text.split()]
 
 
 def _fits(page: int, number: int) -> bool:
@@ -325,6 +291,10 @@ def _by_range(links: list[_Link]) -> list[_Link]:
 
 def _has_ranges(pager: LexborNode) -> bool:
     return bool(_FIRST_RANGE.match(pager.text(separator=" ").rpartition(":")[2].strip()))
+
+
+def _letters(node: LexborNode) -> str:
+    return "".join(filter(str.isalpha, node.text()))
 
 
 def _is_headline(link: _Link, here: str) -> tuple[bool, bool]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from forumspider.pages import fields, schema_org
+from forumspider.pages import fields, furniture, schema_org
 from forumspider.pages.body import read_body
 from forumspider.pages.dates import DateReader
 from forumspider.pages.document import Document
@@ -24,6 +24,8 @@ class Located(NamedTuple):
     record: fields.Record
     body: LexborNode
     time: LexborNode | None
+    quoted: LexborNode | None = None
+    """Quoted words that stand before the body."""
 
 
 def locate(document: Document, rules: Sequence[PostRule]) -> list[Located]:
@@ -40,9 +42,15 @@ def locate(document: Document, rules: Sequence[PostRule]) -> list[Located]:
             if body is None or body.mem_id in found or (taken and fields.is_within(body, taken)):
                 continue
             time = fields.first(record, rule.time)
+            if (outer := innermost.get(body.mem_id)) and (answer := _answer(outer, record)):
+                del innermost[body.mem_id]
+                innermost[answer.mem_id] = outer._replace(body=answer, quoted=body)
+                continue
             # An inner frame that leaves the time out is only a part of the record around it.
             if time is not None or (body.mem_id not in innermost and _passes_undated(record, rule)):
-                innermost[body.mem_id] = Located(rule, record, body, time)
+                innermost[body.mem_id] = Located(
+                    rule, record, body, time, _quoted(record, rule, body)
+                )
                 if rule.opening:
                     break
         fruitful += bool(innermost)
@@ -50,6 +58,23 @@ def locate(document: Document, rules: Sequence[PostRule]) -> list[Located]:
     if fruitful < 2 or document.tree.root is None:
         return list(found.values())
     return [found[node.mem_id] for node in document.tree.root.traverse() if node.mem_id in found]
+
+
+def _answer(outer: Located, inner: fields.Record) -> LexborNode | None:
+    """A post may quote another in a post's own markup, between its heading and its words."""
+    box = {part.mem_id for part in inner}
+    author = fields.first(outer.record, fields.selector_of(outer.rule.author))
+    if any(sign is None or fields.is_within(sign, box) for sign in (outer.time, author)):
+        return None
+    bodies = fields.every(outer.record, outer.rule.body)
+    frames = {frame.mem_id for frame in fields.every(outer.record, outer.rule.record)}
+    inside = frames - {part.mem_id for part in outer.record}
+    return bodies[1] if len(bodies) == 2 and not fields.is_within(bodies[1], inside) else None
+
+
+def _quoted(record: fields.Record, rule: PostRule, body: LexborNode) -> LexborNode | None:
+    words = fields.first(record, rule.quote_above)
+    return words if words is not None and fields.precedes(words, body) else None
 
 
 def _without_frames(entries: dict[int, Located]) -> dict[int, Located]:
@@ -146,7 +171,7 @@ class PostReader:
         return url and self.identity.clean(url)
 
     def _post(self, entry: Located, records: frozenset[int]) -> Post | None:
-        rule, record, node, shown = entry
+        rule, record, node, shown, quoted = entry
         time = self._time(shown, node) if shown else None
         time_text = time.text if time else self._unread_time(shown) if shown else None
         native_id = fields.value(record, rule.id)
@@ -154,8 +179,8 @@ class PostReader:
         if rule.time and not (time_text or time or native_id or (rule.opening and author)):
             return None
         body = read_body(node, self._resolve, rule, records)
-        if rule.quote_above and not body.quotes:
-            body.quotes = self._quotes_above(entry, rule.quote_above)
+        if quoted is not None and not body.quotes:
+            body.quotes = [self._quote_above(quoted, node)]
         # Where a guest's name has no link, the time's link may be found in its place.
         if author and time and time.text:
             author = author.partition(time.text)[0].strip() or None
@@ -177,15 +202,12 @@ class PostReader:
             edit_note=fields.value(record, rule.edit_note) or edit_note,
         )
 
-    def _quotes_above(self, entry: Located, selector: str) -> list[Quote]:
-        """Such a box is often built as a post is, and so names its author in the same way."""
-        words = fields.first(entry.record, selector)
-        if words is None or words.parent is None or not fields.precedes(words, entry.body):
-            return []
-        is_boxed = not fields.is_within(entry.body, {words.parent.mem_id})
-        author = fields.value([words.parent], entry.rule.author) if is_boxed else None
+    def _quote_above(self, words: LexborNode, body: LexborNode) -> Quote:
+        box = words.parent or words
+        is_boxed = not fields.is_within(body, {box.mem_id})
+        header = fields.text_of(box).partition(fields.text_of(words))[0] if is_boxed else None
         quoted = read_body(words, self._resolve)
-        return [Quote(author, quoted.text, quoted.quotes)]
+        return Quote(furniture.quoted_author(words, header), quoted.text, quoted.quotes)
 
     def _time(self, shown: LexborNode, body: LexborNode) -> Moment | None:
         """Where it is loose text beside the body, a date in the words must not pass for it."""

@@ -8,17 +8,13 @@ from selectolax.lexbor import LexborNode
 
 from forumspider.pages import fields, titles
 from forumspider.pages.dates import DateReader
+from forumspider.pages.directions import is_spent
 from forumspider.pages.document import Document
 from forumspider.pages.identity import Identity
 from forumspider.pages.page_menus import next_in_menu
 from forumspider.pages.page_spellings import after_the_unlinked, own_pages
-from forumspider.pages.paging import (
-    first_page,
-    leads_elsewhere,
-    likeliest_id,
-    page_number,
-    pager_links,
-)
+from forumspider.pages.pager_labels import page_number
+from forumspider.pages.paging import first_page, leads_elsewhere, likeliest_id, pager_links
 from forumspider.pages.posts import Located, PostReader, locate
 from forumspider.pages.profile import Profile
 from forumspider.pages.records import Page, PageType, ThreadRow
@@ -87,6 +83,7 @@ class ProfileReader:
             # A post's number may fit its permalink as a page's would.
             permalinks = {post.url for post in posts}
             onward = self.thread_pager(document, bodies, whole)
+            onward = [(link, node) for link, node in onward if not (whole and is_spent(node))]
             page.next = [Route(link) for link, _ in onward if link not in permalinks]
             if not page.next and not profile.thread_pager:
                 page.next = self._menu_pager(document, self.identity.thread_key)

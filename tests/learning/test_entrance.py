@@ -7,6 +7,7 @@ import pytest
 from forumspider.failures import CrawlError, Outcome
 from forumspider.learning.survey import survey
 from forumspider.pages.document import Document
+from tests.learning.sketch import SITE, Sketch
 from tests.support.forum import Fetcher, Site, generate
 
 
@@ -39,3 +40,12 @@ def test_a_site_with_no_way_to_a_forum_is_no_forum():
     with pytest.raises(CrawlError) as raised:
         learn({"/": page("The college", [("/clubs", "Clubs")]), "/clubs": page("Clubs", [])})
     assert raised.value.outcome is Outcome.NOT_A_FORUM
+
+
+def test_an_index_is_not_left_for_one_of_its_categories():
+    row = '<li><h3><a href="{board_href}">{board}</a></h3><p>{text} {text}</p>{member} {time}</li>'
+    sketch = Sketch(board_href="/talk/list/{board_id}", thread_href="/talk/read/{number}")
+    rows = [row.format_map(sketch.threads[6 * n]) for n in range(4)]
+    sketch.pages["/talk/forums?group=1"] = f"<ul>{''.join(rows[:3])}</ul>"
+    sketch.pages["/talk/"] = f'<a href="/talk/forums?group=1">Riding</a><ul>{"".join(rows)}</ul>'
+    assert sketch.check().home == f"{SITE}/talk/"

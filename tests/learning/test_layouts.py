@@ -336,3 +336,28 @@ def test_ids_of_letters_and_digits_are_kept_whole():
     assert [post.native_id for post in posts] == [
         f"{post['name']}{post['id']}" for post in sketch.threads[1]["posts"]
     ]
+
+
+def test_a_short_id_before_the_title_tells_namesakes_apart():
+    reader = Sketch(thread_href="/talk/s/{slug:.3}{number}xq/{slug}").check()
+    assert reader.thread_key(f"{SITE}/talk/s/abcde/help") == "abcde"
+    assert reader.thread_key(f"{SITE}/talk/s/0cdji8/help") == "0cdji8"
+
+
+def test_a_name_that_ends_in_a_tag():
+    sketch = Sketch(post=PARTS["post"].replace("{member}", "<b>{name}#5c348</b>"))
+    thread = sketch.threads[1]
+    posts = sketch.learn().read_thread(sketch.get(thread["thread_href"])).posts
+    assert [post.author for post in posts] == [f"{post['name']}#5c348" for post in thread["posts"]]
+
+
+def test_later_pages_that_spell_boards_and_threads_in_another_way():
+    sketch = Sketch(board_href="/{board_slug}", thread_href="/{board_slug}/{number}")
+    second = "/index.php?mid=touring&page=2"
+    sketch.pages[second] = sketch.pages["/touring"].replace("/touring/", f"{second}&doc=")
+    sketch.pages["/touring"] += f'<p><b>1</b> <a href="{second}">2</a></p>'
+    reader = sketch.learn()
+    page = reader.read_list(sketch.get("/touring"))
+    assert [route.url for route in page.next] == [SITE + second]
+    later = reader.read_list(sketch.get(second))
+    assert [row.key for row in later.threads] == [row.key for row in page.threads]

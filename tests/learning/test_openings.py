@@ -109,3 +109,15 @@ def test_an_opening_post_that_shows_no_time_is_kept():
     sketch.pages[target] = re.sub('<span class="when">.*?</span>', "", sketch.pages[target])
     post = reader.read_thread(sketch.get(target)).posts[0]
     assert (post.author, post.time, post.body.text) == (first["name"], None, first["text"])
+
+
+def test_an_opening_post_with_buttons_where_the_replies_have_their_words():
+    sketch = Sketch(post=f"<section>{PARTS['post']}</section>")
+    buttons = '</span></div><div class="said"><a href="#">Flag</a> <a href="#">Share</a></div>'
+    for thread in sketch.threads:
+        text, href = thread["posts"][0]["text"], thread["thread_href"]
+        page = sketch.pages[href].replace("<section>", "", 1).replace("</section>", "", 1)
+        sketch.pages[href] = page.replace(
+            f'<div class="said">{text}</div>', f"<div><span>{text}{buttons}"
+        )
+    sketch.check()

@@ -102,3 +102,51 @@ def test_a_quote_in_a_box_above_the_body():
     posts = sketch.check().read_thread(sketch.get(thread["thread_href"])).posts
     quotes = [[(quote.author, quote.text) for quote in post.body.quotes] for post in posts]
     assert quotes == [[], [(thread["posts"][0]["name"], thread["posts"][0]["text"])], *[[]] * 5]
+
+
+def test_a_quote_that_is_built_as_a_post_is_none_though_no_sample_showed_one():
+    sketch = Sketch()
+    reader, thread = sketch.check(), sketch.threads[7]
+    first, second = thread["posts"][:2]
+    card = PARTS["post"].replace(' id="p{id}"', "").replace("{time}", "{time} wrote:")
+    said = f'<div class="said">{second["text"]}'
+    href = thread["thread_href"]
+    sketch.pages[href] = sketch.pages[href].replace(said, card.format_map(first) + said)
+    posts = reader.read_thread(sketch.get(href)).posts
+    assert [post.body.text for post in posts] == [post["text"] for post in thread["posts"]]
+    assert [quote.text for quote in posts[1].body.quotes] == [first["text"]]
+
+
+def test_a_quote_whose_box_has_only_a_style():
+    sketch = Sketch()
+    for thread in sketch.threads:
+        first, second = thread["posts"][:2]
+        box = f'<div style="margin:5px"><div>{first["name"]} kirjutas</div>'
+        box += f"<div>{first['text']}</div></div>"
+        href = thread["thread_href"]
+        sketch.pages[href] = sketch.pages[href].replace(second["text"], box + second["text"])
+    sketch.check()
+
+
+def test_lines_typed_as_quotes_of_an_opening_post_in_its_own_markup():
+    sketch = Sketch()
+    for thread in sketch.threads:
+        first, second = thread["posts"][:2]
+        page = sketch.pages[thread["thread_href"]].replace('class="post"', 'class="lead"', 1)
+        typed = f"<p>&gt; {first['text']}</p><p>{second['text']}</p>"
+        sketch.pages[thread["thread_href"]] = page.replace(second["text"], typed)
+    sketch.check()
+
+
+def text_in(html):
+    return read_body(LexborHTMLParser(html).body, lambda href: href).text
+
+
+def test_a_short_paragraph_above_code_stays_though_it_has_a_class():
+    assert text_in('<div class="paragraph">Try this</div><pre>ls</pre>') == "Try this\n\nls"
+    assert text_in('<div class="x">Code:</div><pre>ls</pre>') == "ls"
+
+
+def test_a_column_of_line_numbers_is_no_text():
+    code = '<div class="codetitle">Code:</div><div class="codelines">1<br>2</div><div>a<br>b</div>'
+    assert text_in(f"<div>{code}</div>") == "a\nb"

@@ -124,6 +124,8 @@ def test_the_softwares_edit_note_goes_and_a_members_own_stays():
     assert without_edit_note("Ord\nSenast ändrad av Bo (2020-05-03 10:15)", "Bo")[0] == "Ord"
     assert without_edit_note(f"Words\n\n{note}\ntypo", "Ann") == ("Words", f"{note} typo")
     assert without_edit_note(f"Words\n\n{note}\n\nMore words", "Ann")[1] is None
+    for other in "Edité par Bo Le 05/04/2025 à 07h40", "最后被Bo编辑于22天 19时前":
+        assert without_edit_note(f"Words\n{other}", "Bo") == ("Words", other)
     assert without_edit_note("Words\n\nEdit: fixed at 10:15")[1] is None
 
 

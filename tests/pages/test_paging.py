@@ -191,3 +191,17 @@ def test_a_pager_that_counts_from_zero_with_or_without_a_frame(page, is_own_link
 def test_a_double_arrow_after_the_word_leads_to_the_next_page(label):
     html = f'<a href="/f?page=2">41 - 60</a> <a href="/f?page=1">{label}</a>'
     assert onward("/f", html) == ["/f?page=1"]
+
+
+def test_of_two_links_to_more_the_lower_leads_on():
+    html = '<a href="/t/7?end=39">Show more</a><p>Posts</p><a href="/t/7?start=60">Show more</a>'
+    assert onward("/t/7", html) == ["/t/7?start=60"]
+
+
+def test_a_broken_declared_link_leaves_the_numbered_one_to_try():
+    html = '<link rel="next" href="/t/7?page=1+1"><p>1 <a href="/t/7?page=2">2</a></p>'
+    assert onward("/t/7", html) == ["/t/7?page=1+1", "/t/7?page=2"]
+
+
+def test_a_double_arrow_after_other_words_leads_to_no_page():
+    assert not onward("/", '<a href="/users/top100">Top 100 &gt;&gt;</a>')
