@@ -1,18 +1,34 @@
 """Tell what the site puts on many pages, such as a chat box, from a page's own content."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from forumspider.learning.outline import Node, Outline
 
 Prints = frozenset[int]
 """Of a page's texts, each with the markup that it stands in."""
 
+_SENTENCE = 60
 _SHARED = 0.85
 """Not all of it, since a box may gain a line between two fetches."""
 
 
-def prints_of(outline: Outline, without: range = range(0)) -> Prints:
-    return frozenset(_print(n) for n in outline.nodes if n.own and n.order not in without)
+class Excerpt(NamedTuple):
+    """A list may show a thread's posts in the very markup that they have on its page."""
+
+    own: Prints
+    others: Prints
+    """Of the other rows' sentences. A page that has those too shows the list, not the thread."""
+
+
+def prints_of(outline: Outline) -> Prints:
+    return frozenset(_print(node) for node in outline.nodes if node.own)
+
+
+def excerpt_of(outline: Outline, row: range, others: Iterable[Node]) -> Excerpt:
+    rest = (_print(node) for node in outline.nodes if node.own and node.order not in row)
+    said = (node for other in others for node in outline.below(other) if len(node.own) > _SENTENCE)
+    return Excerpt(prints_of(outline).difference(rest), frozenset(map(_print, said)))
 
 
 def is_chrome(outline: Outline, parts: Iterable[Node], elsewhere: Prints) -> bool:

@@ -193,7 +193,7 @@ def clues_of(found: LinkList, entry: Entry) -> Clues:
     # A word such as "by" may share the name's element.
     names |= {name.partition(" ")[2] for name in names if name.partition(" ")[0].islower()} - {""}
     stated = {number for node in others if not node.dated for number in numbers(node.own) if number}
-    return Clues(names, entry.title, found.prints_beside(entry), counts=stated)
+    return Clues(names, entry.title, found.prints, found.excerpt(entry), counts=stated)
 
 
 def _promising(found: LinkList) -> list[Entry]:

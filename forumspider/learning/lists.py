@@ -8,7 +8,7 @@ from itertools import groupby, islice, pairwise
 from math import log2
 
 from forumspider.learning import hints
-from forumspider.learning.chrome import Prints, is_chrome, prints_of
+from forumspider.learning.chrome import Excerpt, Prints, excerpt_of, is_chrome, prints_of
 from forumspider.learning.link_rows import Entry
 from forumspider.learning.mining import Record, generalised, with_siblings
 from forumspider.learning.outline import HEADINGS, Node, Outline
@@ -132,17 +132,13 @@ class LinkList:
         """Of the whole page."""
         return prints_of(self.outline)
 
-    def prints_beside(self, entry: Entry) -> Prints:
-        """The page's main list may show a thread's posts, in the markup that they have there."""
-        first, last = self.entries[0].row, self.entries[-1].row
-        within = self.outline.nodes[first.order : last.end + 1]
-        is_main = (
-            sum(n.size for n in within if n.depth == first.depth) > 0.7 * self.outline.nodes[0].size
-        )
-        if not is_main or self.prose < _EXCERPT_LENGTH:
-            return self.prints
-        later = (other.row.order for other in self.entries if other.row.order > entry.row.end)
-        return prints_of(self.outline, range(entry.row.order, next(later, entry.row.end + 1)))
+    def excerpt(self, entry: Entry) -> Excerpt | None:
+        """What the row shows of its thread's posts. Replies may follow it as its siblings."""
+        if self.prose < _EXCERPT_LENGTH:
+            return None
+        rows = [other.row for other in self.entries[:_MAX_ROWS] if other is not entry]
+        end = next((row.order for row in rows if row.order > entry.row.end), entry.row.end + 1)
+        return excerpt_of(self.outline, range(entry.row.order, end), rows)
 
     def compare_with(self, elsewhere: Prints) -> None:
         """A list that a page of another kind shows too is a side box, however it is marked up."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote
 
 from forumspider.learning import hints
-from forumspider.learning.chrome import Prints
+from forumspider.learning.chrome import Excerpt, Prints
 from forumspider.learning.hints import route_of
 from forumspider.learning.outline import HEADINGS, Node
 from forumspider.learning.slots import Slot, Table
@@ -33,6 +33,7 @@ class Clues:
     title: str = ""
     elsewhere: Prints = frozenset()
     """What the list that led here shows, and which is therefore no post."""
+    excerpt: Excerpt | None = None
     time_marks: tuple[str, ...] = ()
     """Of the replies' times. An opening post alone cannot tell its own from a join date."""
     first_reply: Moment | None = None

@@ -1,10 +1,11 @@
 """A page as the learner sees it before it knows the site: its lists, its posts, and which it is."""
 
 import re
+from dataclasses import replace
 from functools import cached_property
 
 from forumspider.learning import hints
-from forumspider.learning.chrome import has_own_times
+from forumspider.learning.chrome import has_own_times, prints_of
 from forumspider.learning.headings import page_title
 from forumspider.learning.hints import route_of
 from forumspider.learning.list_finder import find_lists
@@ -27,11 +28,14 @@ class View:
     def __init__(
         self, document: Document, sessions: SessionIds, clues: Clues | None = None
     ) -> None:
-        self.document, self.sessions, self.clues = document, sessions, clues or Clues()
+        self.document, self.sessions = document, sessions
         self.outline = Outline(document)
+        self.heed(clues or Clues())
 
     def heed(self, clues: Clues) -> None:
-        """For a page that was met before any list led to it."""
+        """A page may be met before any list leads to it."""
+        if clues.excerpt and clues.excerpt.others.isdisjoint(prints_of(self.outline)):
+            clues = replace(clues, elsewhere=clues.elsewhere - clues.excerpt.own)
         self.clues = clues
         for verdict in ("posts", "is_thread"):
             self.__dict__.pop(verdict, None)
