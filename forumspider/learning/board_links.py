@@ -43,8 +43,13 @@ class BoardLinks:
         return [
             link
             for link in site_links(view.outline, view.sessions)
-            if navigation.may_be_board(*link) and link[0].text not in self._authors
+            if navigation.may_be_board(*link) or (link[0].size and self._holds_a_thread(link[1]))
+            if link[0].text not in self._authors
         ]
+
+    def _holds_a_thread(self, url: str) -> bool:
+        """Its address may look like a member's, as /~garden does."""
+        return any(sample.entry.url.startswith(f"{url}/") for sample in self._samples)
 
     def _over_the_rows(self) -> list[Link]:
         """A list of all threads may group them under their boards' names."""

@@ -51,7 +51,7 @@ FORUM_LINK = _words(
 FILE_URL = _words(r"\.(?:rss|xml|atom|pdf|jpe?g|png|gif|web[mp]|mp4|zip|css|js)(?:$|\?)")
 NOT_A_PAGE = _words(
     rf"{FILE_URL.pattern}|feed|rss|\bcron|unread"
-    r"|toggle|refresh|fold_|switch|style|lang(?:uage)?=|sort"
+    r"|toggle|refresh|fold_|switch|style|lang(?:uage)?=|sort|order(?:_?by)?="
 )
 SITE_PAGE = _words(
     r"[/=](?:log-?(?:in|out)|sign-?(?:in|out|up)|register|search|members?)(?:$|[/.&;?])"

@@ -18,7 +18,7 @@ _NOT_AFTER_PAGE = "(?<!/page/)"
 NOT_A_NUMBER = r"(?!\d+(?![^/?]))"
 """After a board's name, a bare number may be that of the board's later page."""
 _NO_SCRIPT = r"(?![^?]*\.(?:php|cgi|pl|aspx?|jsp)\b|\w+=)"
-_TOKEN = re.compile(r"(?=\D*\d)(?=\d*\D)[A-Za-z\d]{5,}")
+_TOKEN = re.compile(r"(?=\D*\d)(?=\d*\D)[A-Za-z\d]{3,}")
 """An id of letters and digits, which a title may follow."""
 PAGE_SUFFIX = r"(?:/(?:[Pp]aged?[/-]?|p)?\d+|/index\d*\.html?)?/?(?:\?|$)"
 _PAGE_IN_NAME = r"(?:(?:[-_,]|[-_]?(?:[sp]|page-?))\d+){0,2}"
@@ -78,8 +78,8 @@ def _name_forms(
     if len(after) == 1 and (file := _FILE.fullmatch(after[0])):
         # Each board has a file of the same name, which its later pages number.
         yield -4, rf"({chars})/{literal(file[1])}[-_]?\d*{re.escape(file[2])}"
-    if len(after) == 1 and is_led and not nested and _TOKEN.fullmatch(segment):
-        yield -6, r"([A-Za-z\d]{5,})(?![^/?])"
+    if len(after) == 1 and not nested and _TOKEN.fullmatch(segment):
+        yield -6, r"([A-Za-z\d]{3,})" + ("(?![^/?])" if is_led else f"/{_SEGMENT}+/?(?:\\?|$)")
     kind = _KIND.match(segment)
     if kind and not is_led and (hints.THREAD_URL.match(kind[0]) or hints.BOARD_URL.match(kind[0])):
         yield -2, f"{literal(kind[0])}({_SEGMENT}+)"

@@ -201,7 +201,7 @@ def _author_score(
         # An avatar may be the first letter of the name.
         - 5.0 * share(len(name) == 1 for name in names.values())
         - 2.0 * share(hints.RANK.fullmatch(name) for name in names.values())
-        - 2.0 * bool(hints.NOT_AUTHOR.search(own_words))
+        - 2.0 * bool(hints.NOT_AUTHOR.search(own_words) and not slot.holds(time))
         - 5.0 * share(_acts(link, names[n]) for n, link in links.items())
         - 2.0 * share(name.count(" ") > 3 for name in names.values())
         - 4.0 * share(len(name) > 8 and name in clues.title for name in names.values())

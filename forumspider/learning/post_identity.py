@@ -122,11 +122,13 @@ def choose_permalink(table: Table, post_id: PostId | None, time: Slot | None) ->
         script = href.partition("#")[0].rstrip("/").rpartition("/")[2]
         icons = (node.attributes.get("alt") or "" for node in slot.first.children)
         acts = any(map(hints.ACTION_URL.search, (script, label, *icons)))
+        names_a_place = any(map(str.isdigit, href.partition("#")[2]))
+        has_id = bool(post_id and post_id.values.get(number, "\0") in href)
         score = (
-            2 * bool(post_id and post_id.values.get(number, "\0") in href)
-            + ("#" in href)
+            (2 + 1.5 * href.startswith("#")) * has_id
+            + names_a_place
             + 2 * shows_post
-            - 3 * (acts and not shows_post and "#" not in href)
+            - 3 * (acts and not shows_post and not names_a_place)
             - 3 * (href.startswith("http") and href.count("http") > 1)
         )
         if score >= 2 and (best is None or score > best[0]):

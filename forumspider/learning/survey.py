@@ -29,6 +29,7 @@ from forumspider.learning.samples import (
     sample_threads,
     with_counts,
 )
+from forumspider.learning.sections import other_indexes
 from forumspider.learning.single_page import with_list
 from forumspider.learning.tabs import without_tabs
 from forumspider.learning.thread_pages import (
@@ -90,11 +91,12 @@ class _Survey:
             return await _Survey(self.explorer).run(starts[-1])
         if rows := [e.row for v, f in self.descent.boards if v is starts[-1] for e in f.entries]:
             self.profile = await with_folders(self.explorer, self.profile, starts[-1], rows)
+        sections = await other_indexes(self.explorer, self.profile, starts[-1]) if rows else []
         lists = (view for view, _ in self.descent.threads)
         self.profile = await without_tabs(self.explorer, self.profile, lists, starts[-1])
         self.profile = await with_numbering(self.explorer, self.profile, listing, starts[-1])
         self.profile = await with_signatures(self.explorer, self.profile, self.samples, found)
-        return self._finished(starts, listing)
+        return self._finished(starts, listing, sections)
 
     def _set_side_boxes_apart(self, listing: View, main: LinkList) -> None:
         """Lists of threads that a thread's page shows too, or both the index and a board."""
@@ -280,11 +282,12 @@ class _Survey:
             self.profile = replace(self.profile, board_menu=self.profile.board_menu or "a[href]")
         return starts or [fullest]
 
-    def _finished(self, starts: list[View], listing: View) -> Profile:
+    def _finished(self, starts: list[View], listing: View, sections: list[View]) -> Profile:
         # A front page that only teases the latest threads adds nothing to an index.
         urls = [
             self.explorer.url(view) for view in starts if view is starts[-1] or self._is_paged(view)
         ]
+        urls += map(self.explorer.url, sections)
         boards = [entry.url for _, found in self.descent.boards for entry in found.entries]
         boards += self._proven_boards
         profile = without_lookalikes(self.profile, listing, self.samples, boards)

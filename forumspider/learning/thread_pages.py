@@ -20,7 +20,7 @@ from forumspider.learning.view import View
 from forumspider.pages.identity import Identity
 from forumspider.pages.posts import locate
 from forumspider.pages.profile import Profile
-from forumspider.pages.profile_reader import ProfileReader
+from forumspider.pages.profile_reader import ProfileReader, no_pagers
 
 _ENOUGH_POSTS = 45
 _POSTS_FOR_SIGNATURES, _MORE_THREADS = 80, 16
@@ -111,13 +111,14 @@ def _pager_selector(profile: Profile, views: Sequence[View]) -> str | None:
     """Narrows the links to consider, if that finds the same next page on every sample."""
     reader = ProfileReader(profile)
 
+    ignored = {view: no_pagers(locate(view.document, profile.posts)) for view in views}
+
     def onward(candidate: ProfileReader, view: View) -> list[str]:
-        bodies = {entry.body.mem_id for entry in locate(view.document, profile.posts)}
-        return [url for url, _ in candidate.thread_pager(view.document, bodies, whole=True)]
+        return [url for url, _ in candidate.thread_pager(view.document, ignored[view], whole=True)]
 
     wanted = [onward(reader, view) for view in views]
     for view in views:
-        for _, raw in reader.thread_pager(view.document, set())[-1:]:
+        for _, raw in reader.thread_pager(view.document, ignored[view])[-1:]:
             anchor = view.outline.by_id.get(raw.mem_id)
             frames = [f for f in anchor.ancestors() if f.size < 200] if anchor else []
             for frame in [frame for frame in frames if frame.marks][:4][::-1]:

@@ -22,7 +22,7 @@ from forumspider.pages import fields
 from forumspider.pages.posts import Located, locate
 from forumspider.pages.profile import PostRule
 
-_NOT_WORDS = re.compile(r"\W+")
+_NOT_WORDS, _NOT_LETTERS = re.compile(r"\W+"), re.compile(r"[\W\d]+")
 _NAMED = re.compile(r"\w+\.[\w-]+")
 _POOL = 80
 
@@ -142,7 +142,8 @@ class _Trial:
         replies = {part.mem_id for e in entries if not e.rule.opening for part in e.record}
         for entry in entries:
             rule, record = entry.rule, entry.record
-            words = _NOT_WORDS.sub("", entry.body.text()[:400])
+            # "Showing 1 to 6 of 6 posts" differs between threads too, but only in its numbers.
+            words = (_NOT_LETTERS if rule.opening else _NOT_WORDS).sub("", entry.body.text()[:400])
             author = None if _borrows_author(entry, replies) else fields.value(record, rule.author)
             known += author in self.names
             native_id = fields.value(record, rule.id)

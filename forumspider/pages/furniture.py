@@ -39,6 +39,7 @@ _SAID = re.compile(
 _WROTE = re.compile(
     r"(?:@.{1,40} said|.{1,100}(?:wrote|schrieb|schreef|a écrit|escribió|ha scritto|escreveu|skrev"
     r"|napisał|писал|写道|書きました|さんの)).{0,150}[:：]"
+    r"|.{3,100}\d[./-]\d{1,2}[./-]\d{2,4},? \d\d?:\d\d(?::\d\d)? ?[:：]"
 )
 _TYPED_QUOTE = re.compile(r"^(?P<above>(?!>).+\n\n?)?(?P<said>(?:>.*\n?)+)\n*", re.MULTILINE)
 _QUOTE_WORD = "quote|zitat|citation|cita|citazione|citat|cytat|citação|alıntı|цитата|引用"
@@ -58,6 +59,8 @@ def is_chrome(node: LexborNode, attributes: Attributes, classes: str) -> bool:
     if classes and _CHROME.search(classes):
         return True
     if classes and node.tag == "small" and is_small_print(text_of(node)):
+        return True
+    if classes == "edited" and len(text_of(node)) <= _HEADER_LENGTH:
         return True
     if "line" in classes and (_numbers_a_line(node) or _numbers_lines(node)):
         return True

@@ -79,8 +79,7 @@ class ProfileReader:
         else:
             stated = row.listing.posts if row else None
             whole = stated is not None and stated <= len(posts)
-            bodies = {entry.body.mem_id for entry in located}
-            # A post's number may fit its permalink as a page's would.
+            bodies = no_pagers(located)
             permalinks = {post.url for post in posts}
             onward = self.thread_pager(document, bodies, whole)
             onward = [(link, node) for link, node in onward if not (whole and is_spent(node))]
@@ -188,6 +187,12 @@ class ProfileReader:
 
     def _url(self, document: Document) -> str:
         return without_fragment(self.identity.clean(document.url))
+
+
+def no_pagers(located: list[Located]) -> set[int]:
+    """The posts' bodies, and their permalinks, whose numbers may fit as pages' would."""
+    links = (fields.first(entry.record, entry.rule.permalink) for entry in located)
+    return {node.mem_id for node in (*(entry.body for entry in located), *links) if node}
 
 
 def _links_with(number: str, base: str) -> str:

@@ -1,5 +1,6 @@
 """What a list's rows tell: whether something changed, and whether the list is in order."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
 from itertools import pairwise
@@ -8,6 +9,7 @@ from forumspider.pages.moment import Moment
 from forumspider.pages.records import Listing
 
 _MINUTE, _DAY = 60, 86400
+_POST_ID = re.compile(r"#\D*\d{3,}$")
 
 
 def seconds_between(earlier: datetime, later: datetime) -> float:
@@ -37,12 +39,18 @@ def differs(old: Listing, new: Listing) -> bool:
         (old.posts, new.posts),
         (old.threads, new.threads),
         (old.last_author, new.last_author),
-        (old.last_link, new.last_link),
+        (_last_post(old), _last_post(new)),
         (old.counters or None, new.counters or None),
     )
     if any(was != now and was is not None and now is not None for was, now in pairs):
         return True
     return not same_time(old.last_at, new.last_at)
+
+
+def _last_post(listing: Listing) -> str | None:
+    """Where the link ends in the post's id, the rest may tell which list page the row was on."""
+    named = _POST_ID.search(listing.last_link or "")
+    return named[0] if named else listing.last_link
 
 
 def thread_is_unchanged(old: Listing, new: Listing, read_at: datetime | None) -> bool:

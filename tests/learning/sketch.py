@@ -86,8 +86,8 @@ class Sketch:
         self.fetched.append(target_of(route.url))
         return self.get(self.fetched[-1])
 
-    def learn(self):
-        return AdaptiveReader(asyncio.run(survey(self.get("/talk/"), self.fetch)))
+    def learn(self, start="/talk/"):
+        return AdaptiveReader(asyncio.run(survey(self.get(start), self.fetch)))
 
     def check(self):
         """Learns the forum, and asserts that all of it is then read right."""

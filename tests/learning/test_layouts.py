@@ -338,6 +338,43 @@ def test_ids_of_letters_and_digits_are_kept_whole():
     ]
 
 
+def test_a_short_id_between_the_board_and_the_title():
+    sketch = Sketch(
+        board_href="/~{board_slug}", thread_href="/~{board_slug}/{slug:.2}{number}x/{slug}"
+    )
+    row = PARTS["thread_row"].replace("{member}", '<a href="{board_href}">~{board}</a> {member}')
+    sketch.pages["/talk/"] = "".join(map(row.format_map, sketch.threads[::2]))
+    for n, name in enumerate(BOARDS):
+        rows = "".join(map(row.format_map, sketch.threads[6 * n : 6 * n + 6]))
+        sketch.pages[f"/~{name.lower()}"] = f"<h1>~{name}</h1><div>{rows}</div>"
+    reader = sketch.learn()
+    assert reader.thread_key(f"{SITE}/~brakes/38i/help") == "38i"
+    assert reader.board_key(f"{SITE}/~brakes")
+
+
+def test_permalinks_that_are_numbered_as_pages_are_no_pager():
+    post = PARTS["post"].replace("</span>", '</span><p class="n">1 <a href="{link}">{turn}</a></p>')
+    sketch = Sketch(board_href="/f/{board_id}", thread_href="/f/{board_id}-{number}-1")
+    for thread in sketch.threads:
+        stem = thread["thread_href"].removesuffix("-1")
+        sketch.pages[thread["thread_href"]] = "".join(
+            post.format(**one, turn=turn, link=f"{stem}-{turn}-{one['id']}#p{one['id']}")
+            for turn, one in enumerate(thread["posts"], 1)
+        )
+    reader = sketch.learn()
+    sketch.pages["/f/2-11-1"] += '<div>1 <a href="/f/2-11-2">2</a></div>'
+    page = reader.read_thread(sketch.get("/f/2-11-1"))
+    assert [route.url for route in page.next] == [f"{SITE}/f/2-11-2"]
+
+
+def test_a_reply_form_is_no_permalink():
+    button = '</span><a href="/talk/one/{id}/reply#form">Vasta</a>'
+    sketch = Sketch(post=PARTS["post"].replace("</span>", button))
+    thread = sketch.threads[1]
+    post = sketch.check().read_thread(sketch.get(thread["thread_href"])).posts[0]
+    assert post.url == f"{SITE}{thread['thread_href']}#p1020"
+
+
 def test_a_short_id_before_the_title_tells_namesakes_apart():
     reader = Sketch(thread_href="/talk/s/{slug:.3}{number}xq/{slug}").check()
     assert reader.thread_key(f"{SITE}/talk/s/abcde/help") == "abcde"

@@ -3,7 +3,11 @@
 import re
 
 from forumspider import parse_page
+from forumspider.learning.thread_rules import post_rules
+from forumspider.learning.view import View
 from forumspider.pages.document import Document
+from forumspider.pages.profile import PostRule
+from forumspider.urls import SessionIds
 from tests.learning.sketch import NOW, PARTS, SITE, Sketch, words
 from tests.support.forum import Fetcher, differences
 from tests.support.forum.themes.medley import Recipe, build
@@ -121,3 +125,14 @@ def test_an_opening_post_with_buttons_where_the_replies_have_their_words():
             f'<div class="said">{text}</div>', f"<div><span>{text}{buttons}"
         )
     sketch.check()
+
+
+def test_a_line_that_counts_the_posts_is_no_opening_post_though_a_page_proposes_it():
+    header = '<div class="head"><b>{board}</b><i>{time}</i><p>Showing {replies} of {id}</p></div>'
+    sketch = Sketch(thread=header + PARTS["thread"])
+    views = [View(sketch.get(t["thread_href"]), SessionIds(())) for t in sketch.threads[:6]]
+    views[0].posts.rules.append(
+        PostRule(record="div.head", body="p", author="b", time="i", opening=True)
+    )
+    rules = post_rules([(view.outline, view.clues, view.posts) for view in views])
+    assert [rule.record for rule in rules] == ["div.post"]

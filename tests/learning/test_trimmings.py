@@ -150,3 +150,13 @@ def test_a_short_paragraph_above_code_stays_though_it_has_a_class():
 def test_a_column_of_line_numbers_is_no_text():
     code = '<div class="codetitle">Code:</div><div class="codelines">1<br>2</div><div>a<br>b</div>'
     assert text_in(f"<div>{code}</div>") == "a\nb"
+
+
+def test_a_line_that_dates_the_quote_below_it_is_its_header():
+    quote = "<blockquote>Old</blockquote>New"
+    assert text_in(f"<i>Posted by Ann on 05.12.2024 20:08:06</i>:<br>{quote}") == "New"
+    assert text_in(f"It said at 20:08:<br>{quote}").startswith("It said at 20:08:")
+
+
+def test_a_box_named_for_edits_is_no_text():
+    assert text_in('<p>Words</p><div class="edited"><a href="/q">Cited once</a></div>') == "Words"
