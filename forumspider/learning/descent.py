@@ -10,7 +10,7 @@ from forumspider.learning.link_rows import Entry
 from forumspider.learning.lists import LinkList, names_members
 from forumspider.learning.post_author import Clues
 from forumspider.learning.row_fields import RowFields
-from forumspider.learning.url_patterns import compiled, is_vague
+from forumspider.learning.url_patterns import compiled, is_vague, unless
 from forumspider.learning.view import View
 from forumspider.pages.fields import numbers
 from forumspider.urls import target_of
@@ -46,6 +46,17 @@ class Descent:
             elif _is_worth_following(found, is_needed=not (useful and self._has_enough())):
                 useful |= await self._follow(view, found, depth)
         return useful
+
+    def place_in_board(self, listing: View) -> None:
+        """Where an index led to the page, its lists' shapes must hold for the other boards too."""
+        here = self.explorer.url(listing).rstrip("/")
+        for _, index in self.boards[:1]:
+            # A sub-board's URL may spell the board's name too.
+            others = [entry.url for entry in index.entries if not entry.url.startswith(here)]
+            for found in (found for view, found in self.threads if view is listing):
+                found.stand_in_a_board(others)
+                if index.fits([found.pattern]) and not found.fits([index.board_pattern]):
+                    found.pattern = unless(found.pattern, index.board_pattern)
 
     async def find_replies(self) -> None:
         """Puts a thread that has replies in the place of those that were met, if they have none."""

@@ -40,7 +40,7 @@ from forumspider.learning.thread_pages import (
 )
 from forumspider.learning.threaded import learn_folded, learn_threaded
 from forumspider.learning.time_format import time_format
-from forumspider.learning.url_patterns import identity_pattern, sparing, unless
+from forumspider.learning.url_patterns import identity_pattern, sparing
 from forumspider.learning.view import View
 from forumspider.pages.document import Document, Fetch
 from forumspider.pages.identity import Identity
@@ -119,14 +119,7 @@ class _Survey:
         return bool(ProfileReader(self.profile).read_list(view.document).next)
 
     async def _learn_threads(self, listing: View, found: LinkList) -> None:
-        if self.descent.boards:
-            # A sub-board's URL may spell the board's name too.
-            here = self.explorer.url(listing).rstrip("/")
-            index = self.descent.boards[0][1]
-            boards = (entry.url for entry in index.entries)
-            found.stand_in_a_board([url for url in boards if not url.startswith(here)])
-            if index.fits([found.pattern]) and not found.fits([index.board_pattern]):
-                found.pattern = unless(found.pattern, index.board_pattern)
+        self.descent.place_in_board(listing)
         fields = RowFields(found)
         profile = replace(self.profile, thread_id=(found.pattern,))
         if fields.is_threaded():

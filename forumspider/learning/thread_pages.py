@@ -14,6 +14,7 @@ from forumspider.learning.page_of_posts import located_records
 from forumspider.learning.samples import Sample
 from forumspider.learning.selectors import page_selectors
 from forumspider.learning.signatures import Closings, dividing_line
+from forumspider.learning.stock_lines import stock_labels
 from forumspider.learning.thread_rules import post_rules, with_more_pages
 from forumspider.learning.url_patterns import is_vague
 from forumspider.learning.view import View
@@ -21,6 +22,7 @@ from forumspider.pages.identity import Identity
 from forumspider.pages.posts import locate
 from forumspider.pages.profile import Profile
 from forumspider.pages.profile_reader import ProfileReader, no_pagers
+from forumspider.pages.records import Post
 
 _ENOUGH_POSTS = 45
 _POSTS_FOR_SIGNATURES, _MORE_THREADS = 80, 16
@@ -80,9 +82,10 @@ async def with_signatures(
     explorer: Explorer, profile: Profile, samples: Sequence[Sample], found: LinkList
 ) -> Profile:
     """Those that no markup sets apart. On a hint of one, it reads further threads of the list."""
+    if labels := stock_labels(posts := _posts_of(samples, profile)):
+        profile = replace(profile, stock_lines=labels)
+        posts = _posts_of(samples, profile)
     reader, closings = ProfileReader(profile), Closings()
-    views = [view for sample in samples for view in sample.pages]
-    posts = [post for view in views for post in reader.read_thread(view.document).posts]
     known = closings.signatures(posts)
     unread = [entry.url for entry in found.entries if not explorer.seen(entry.url)]
     for url in unread[:_MORE_THREADS]:
@@ -95,6 +98,11 @@ async def with_signatures(
         return replace(profile, signature_line=line)
     # One member's habit of signing off is their own words. Two make it the forum's doing.
     return replace(profile, signatures=known) if len(known) > 1 else profile
+
+
+def _posts_of(samples: Sequence[Sample], profile: Profile) -> list[Post]:
+    pages = map(ProfileReader(profile).read_thread, (v.document for s in samples for v in s.pages))
+    return [post for page in pages for post in page.posts]
 
 
 def _row_board(profile: Profile, row: str, listing: View) -> str | None:

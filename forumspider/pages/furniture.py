@@ -32,22 +32,24 @@ _SPOILER = re.compile(r"spoil", re.IGNORECASE)
 _SAID = re.compile(
     r"(?:\s+(?:wrote|writes|said|says|schrieb|schreef|hat geschrieben|a écrit|a dit|escribió|dijo"
     r"|ha scritto|escreveu|disse|skrev|kirjoitti|napisał\S*|pisze|píše|napsal\S*|írta|yazdı"
-    r"|(?:на)?писал\S*|сказал\S*)(?!\w)|\s*(?:发表于|發表於|写道|さんの|さんは|님의|说[:：]|wrote:)).*",
+    r"|(?:на)?писал\S*|сказал\S*)(?!\w)|\s*(?:发表于|發表於|写道|的大作|さんの|さんは|님의|说[:：]|wrote:)).*",
     re.IGNORECASE | re.DOTALL,
 )
 # What a Quote button types. "Says" is left out, as members write that themselves.
 _WROTE = re.compile(
     r"(?:@.{1,40} said|.{1,100}(?:wrote|schrieb|schreef|a écrit|escribió|ha scritto|escreveu|skrev"
-    r"|napisał|писал|写道|書きました|さんの)).{0,150}[:：]"
+    r"|napisał|писал|写道|書きました|さんの)).{0,150}[:：]|【 ?在 .{1,60}提到: ?】"
     r"|.{3,100}\d[./-]\d{1,2}[./-]\d{2,4},? \d\d?:\d\d(?::\d\d)? ?[:：]"
 )
-_TYPED_QUOTE = re.compile(r"^(?P<above>(?!>).+\n\n?)?(?P<said>(?:>.*\n?)+)\n*", re.MULTILINE)
+_TYPED_QUOTE = re.compile(
+    r"^(?P<above>(?!>|: ).+\n\n?)?(?P<said>(?:>.*\n?)+|(?:: .*\n?)+)\n*", re.MULTILINE
+)
 _QUOTE_WORD = "quote|zitat|citation|cita|citazione|citat|cytat|citação|alıntı|цитата|引用"
 _QUOTE_LABEL = re.compile(rf"(?:{_QUOTE_WORD}) ?[:：]?", re.IGNORECASE)
 _FROM = re.compile(
     rf"^(?:(?:{_QUOTE_WORD})\s*:?\s*)?"
     r"(?:(?:originally )?posted by|envoyé par|сообщение от|originariamente inviato da|iniciado por"
-    r"|(?:from|von|de|da|by|van|od)\b)?\s*:?\s*",
+    r"|【 ?在|(?:from|von|de|da|by|van|od)\b)?\s*:?\s*",
     re.IGNORECASE,
 )
 _WHEN = re.compile(r"\s+(?:on|am|le|el|il|op)\s.*\d.*|[,(]?\s+\(?\d{1,4}[./-]\d.*", re.DOTALL)
@@ -248,21 +250,22 @@ def introduces_quote(line: str) -> bool:
 
 
 def without_typed_quotes(text: str, bare: bool) -> tuple[str, list[tuple[str | None, str]]]:
-    """Takes out each "Ann wrote:" with the lines below it that begin with ">", as in a mail.
+    """Takes out each "Ann wrote:" with the lines below it that begin with ">" or ":".
 
-    With `bare`, such lines need no introduction.
+    With `bare`, lines after ">" need no introduction.
     """
     quotes: list[tuple[str | None, str]] = []
 
     def take(found: re.Match[str]) -> str:
         above = found["above"] or ""
         header = above.strip() if introduces_quote(above.strip()) else None
-        if not (header or bare):
+        if not (header or (bare and found["said"][0] == ">")):
             return found[0]
-        quotes.append((header, re.sub(r"(?m)^> ?", "", found["said"]).strip()))
+        quotes.append((header, re.sub(r"(?m)^[>:] ?", "", found["said"]).strip()))
         return "" if header else above
 
-    rest = _TYPED_QUOTE.sub(take, text) if "\n>" in text or text[:1] == ">" else text
+    is_marked = "\n>" in text or "\n: " in text or text[:1] == ">"
+    rest = _TYPED_QUOTE.sub(take, text) if is_marked else text
     return rest.strip() if quotes else text, quotes
 
 

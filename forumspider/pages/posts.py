@@ -14,6 +14,7 @@ from forumspider.pages.identity import Identity
 from forumspider.pages.moment import Moment
 from forumspider.pages.profile import PostRule, Profile
 from forumspider.pages.records import Body, Link, Post, Quote
+from forumspider.pages.stock_lines import without_stock_lines
 
 OPENING_ID = "first"
 """For an opening post whose markup gives no id. Every page that repeats it then agrees."""
@@ -184,6 +185,8 @@ class PostReader:
         # Where a guest's name has no link, the time's link may be found in its place.
         if author and time and time.text:
             author = author.partition(time.text)[0].strip() or None
+        if self.profile.stock_lines:
+            body.text = without_stock_lines(body.text, self.profile.stock_lines)
         text, edit_note = without_edit_note(body.text, author)
         body.text = self._without_signature(text, author)
         if body.text != text and not edit_note:

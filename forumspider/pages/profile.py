@@ -123,6 +123,8 @@ class Profile(_Rule, frozen=True, kw_only=True):
     list_pager: str | None = None
     thread_pager: str | None = None
     """Links to other pages of the same list or thread. Unset, every link is considered."""
+    stock_lines: tuple[str, ...] = ()
+    """Labels such as "From:" of the lines that open or close every post, and are not its words."""
     signature_line: str | None = None
     """A line of text, such as a row of underscores, below which a post has only its signature."""
     signatures: dict[str, str] = {}

@@ -25,6 +25,7 @@ from forumspider.urls import target_of, without_fragment
 _EVERY_LINK = "a[href]"
 _DECLARED = "link[rel~=next]"
 _ID = re.compile(r"\d+")
+_LONG_ID = 5
 
 
 class ProfileReader:
@@ -156,13 +157,20 @@ class ProfileReader:
     ) -> tuple[list[LexborNode], Callable[[LexborNode], str | None]]:
         """Links that may lead to this thread's pages by no foreseen pattern, and their URLs."""
         anchors = document.tree.css(self.profile.thread_pager or _EVERY_LINK)
-        pages = self._own_pages(document, anchors)
+        pages = self._own_pages(document, anchors) | self._numbered_with_id(document, anchors)
 
         def address(anchor: LexborNode) -> str | None:
             url = without_fragment(self.identity.link(document, anchor.attrs.get("href")) or "")
             return url if url in pages and not fields.is_within(anchor, bodies) else None
 
         return anchors if pages else [], address
+
+    def _numbered_with_id(self, document: Document, anchors: list[LexborNode]) -> set[str]:
+        """An id this long is in no other thread's address by chance."""
+        own = self.identity.thread_key(self._url(document)) or ""
+        numbered = filter(page_number, anchors) if len(own) >= _LONG_ID else ()
+        urls = (self.identity.link(document, anchor.attrs.get("href")) for anchor in numbered)
+        return {url for url in urls if url and "#" not in url and own in _ID.findall(url)}
 
     def _own_pages(self, document: Document, anchors: list[LexborNode]) -> set[str]:
         def link(anchor: LexborNode) -> str | None:

@@ -160,3 +160,31 @@ def test_a_line_that_dates_the_quote_below_it_is_its_header():
 
 def test_a_box_named_for_edits_is_no_text():
     assert text_in('<p>Words</p><div class="edited"><a href="/q">Cited once</a></div>') == "Words"
+
+
+def test_the_lines_of_a_mails_header_and_foot_are_no_text():
+    post = '<div class="post" id="p{id}"><div class="by">{member}</div><p class="said">Von: {name}'
+    post += "<br>Betreff: {title}<br>Datum: {time}<br><br>{text}<br>Quelle: Web {id}</p></div>"
+    assert Sketch(post=post).check().profile.stock_lines == (
+        "Betreff:",
+        "Datum:",
+        "Quelle:",
+        "Von:",
+    )
+
+
+def test_a_form_that_members_fill_in_is_their_text():
+    sketch = framed("Price: {id}<br>Seller: {name}<br>{text}")
+    thread = sketch.threads[1]
+    post = sketch.learn().read_thread(sketch.get(thread["thread_href"])).posts[0]
+    assert post.body.text.startswith("Price: 1020\nSeller: Bodil\n")
+
+
+def test_lines_after_a_colon_are_a_quote_only_where_one_is_introduced():
+    html = "Yes<br>【 在 Ann 的大作中提到: 】<br>: Is it<br>: so?"
+    body = read_body(LexborHTMLParser(html).body, lambda href: href)
+    assert (body.text, [(q.author, q.text) for q in body.quotes]) == (
+        "Yes",
+        [("Ann", "Is it\nso?")],
+    )
+    assert text_in("In Forth<br>: square dup * ;") == "In Forth\n: square dup * ;"
