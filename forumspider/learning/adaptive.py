@@ -127,7 +127,7 @@ class AdaptiveReader:
         from forumspider.learning.lists import names_members
         from forumspider.learning.url_patterns import identity_pattern, is_vague
 
-        pattern = identity_pattern(urls, document.url)
+        pattern = identity_pattern(urls, document.url, other_boards=[self.home])
         if pattern is None or is_vague(pattern) or names_members(urls):
             return None
         return None if re.search(pattern, target_of(document.url)) else pattern

@@ -73,12 +73,11 @@ def _with_bare_boards(profile: Profile, view: View) -> Profile:
     known = {row.key for row in page.boards} | {row.board.key for row in page.threads if row.board}
     rows = [row for rule in profile.threads for row in view.outline.select(rule.row)]
     titles = {row.title for row in page.threads}
-    rows = [
-        row for row in rows if any(n.href and n.text in titles for n in view.outline.below(row))
-    ]
-    first_row = min((row.order for row in rows), default=len(view.outline.nodes))
+    # A sub-board's row may pass for a thread's, by the latest title that follows its name.
+    shown = (n for row in rows for n in view.outline.below(row) if n.href and n.text in titles)
+    first_title = min((title.order for title in shown), default=len(view.outline.nodes))
     # Links up and across stand above the heading or below the threads, and sub-boards between.
-    between = range(top.order + 1 if top else 0, first_row)
+    between = range(top.order + 1 if top and top.order < first_title else 0, first_title)
     crumbs = {key_of(url) for _, url in path}
     for group in link_groups(view.outline, view.sessions) if page.key else ():
         links = [link for link in group if key_of(link[1])]

@@ -191,7 +191,9 @@ class _Walk:
         if node.mem_id in self.marked_headers:
             return True
         quotes = self.marked_quotes
-        if not (quotes and classes and node.tag == "div") or node.mem_id in quotes:
+        if not (quotes and classes) or node.mem_id in quotes:
+            return False
+        if node.tag != "div" and not (node.tag == "p" and text_of(node).endswith(":")):
             return False
         below = following(node)
         if below is None or below.mem_id not in quotes:

@@ -38,11 +38,6 @@ def says_next(node: LexborNode) -> bool:
     return all(">>" not in sign or _NEXT_WORD.search(sign) for sign in signs)
 
 
-def is_spent(node: LexborNode) -> bool:
-    """A "show more" link may stay in the markup, hidden, when there is no more."""
-    return "hidden" in node.attrs or "hidden" in (node.attrs.get("class") or "").split()
-
-
 def says_back(node: LexborNode) -> bool:
     signs = _signs(node)
     return any(map(_BACK.search, signs)) and not any(map(_is_next, signs))

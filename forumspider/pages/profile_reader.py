@@ -8,7 +8,6 @@ from selectolax.lexbor import LexborNode
 
 from forumspider.pages import fields, titles
 from forumspider.pages.dates import DateReader
-from forumspider.pages.directions import is_spent
 from forumspider.pages.document import Document
 from forumspider.pages.identity import Identity
 from forumspider.pages.page_menus import next_in_menu
@@ -83,7 +82,6 @@ class ProfileReader:
             bodies = no_pagers(located)
             permalinks = {post.url for post in posts}
             onward = self.thread_pager(document, bodies, whole)
-            onward = [(link, node) for link, node in onward if not (whole and is_spent(node))]
             page.next = [Route(link) for link, _ in onward if link not in permalinks]
             if not page.next and not profile.thread_pager:
                 page.next = self._menu_pager(document, self.identity.thread_key)

@@ -30,6 +30,8 @@ class Context:
     width: int
     sweep: int = 0
     """`SiteRecord.sweep` if this visit reads everything again, else 0."""
+    fullest_page: int = 0
+    """The most posts that any page has shown in this visit."""
 
     def read_list(self, document: Document) -> Page:
         page = self.reader.read_list(document)
@@ -40,6 +42,7 @@ class Context:
 
     def read_thread(self, document: Document, row: ThreadRow | None = None) -> Page:
         page = self.reader.read_thread(document, row)
+        self.fullest_page = max(self.fullest_page, len(page.posts))
         self._note_lesson()
         return page
 

@@ -124,13 +124,21 @@ class Reading:
         pager = Pager(self._context.fetcher, route)
         fresh = await self._fresh(page)
         await self._take(route, document, page, fresh)
-        while page.next and (turned := await self._turn(pager, page)):
+        while (
+            page.next and not self._is_complete(page) and (turned := await self._turn(pager, page))
+        ):
             if not self.late and not self._marks:
                 self._site.page_size = len(fresh)
             route, document, page, fresh = turned
             await self._take(route, document, page, fresh)
         if len(page.posts) < self._site.page_size or self._holds_listed_last_post():
             self.cut_off = None  # This page is the last, whatever its links say.
+
+    def _is_complete(self, page: Page) -> bool:
+        """Some forums link on from every page. Count, last post and a page not full all say no."""
+        full = self._site.page_size or self._context.fullest_page
+        is_counted = self.found == self.stated and len(page.posts) < full
+        return is_counted and not is_later(self.row.listing.last_at, self.last_at)
 
     def _holds_listed_last_post(self) -> bool:
         listed, last = self.row.listing.last_at, self.last_at

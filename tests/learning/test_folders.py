@@ -58,3 +58,11 @@ def test_sub_boards_behind_a_tab_of_their_parents_page_are_found():
     sketch.pages["/talk/list/2"] += '<a href="/talk/list/2?show=subforums">Below</a>'
     sketch.pages["/talk/list/2?show=subforums"] = sketch.pages["/talk/group/22"]
     assert "Workshop" in reached(sketch)
+
+
+def test_a_sub_board_on_a_page_whose_only_heading_stands_below_its_threads():
+    sketch = forum("/talk/group/{}", "012")
+    below = '<h5><a href="/talk/list/4">Workshop</a></h5>'
+    page = sketch.pages["/talk/list/2"].replace("<h1>Brakes</h1>", below)
+    sketch.pages["/talk/list/2"] = page + "<h1>Who is here</h1>"
+    assert "Workshop" in reached(sketch)

@@ -361,3 +361,11 @@ def test_a_row_that_leads_to_the_latest_post_gives_the_whole_thread_and_its_own_
     assert not bench.visit().feed
     assert [stored.title for stored in bench.threads()] == [thread.title]
     assert [post.position for post in bench.posts()] == list(range(1, 44))
+
+
+def test_a_link_on_from_a_short_page_that_meets_the_count_is_not_followed():
+    forum, _ = one_thread(25)
+    site = PlainSite(forum, endless=True)
+    visit = Bench(site).visit()
+    assert not differences(site, visit.feed)
+    assert pages_in(visit) == ["/t/101/", "/t/101/2", "/t/101/3"]
