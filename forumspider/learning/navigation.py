@@ -104,6 +104,7 @@ def trail(view: View) -> list[tuple[Node, str]]:
             + 1.0 * any(hints.BOARD_URL.search(route_of(url)) for _, url in run[1:])
             - 3.0 * any(hints.is_member(url) for _, url in run)
             - 4.0 * any(anchor.own.isdecimal() and anchor.size < 4 for anchor, _ in run)
+            - 4.0 * all(url.startswith(f"{outline.document.url}?") for _, url in run)
             - 4.0 * (order > content and all(_is_heading(anchor) for anchor, _ in run))
             - abs(order - content) / 40
         )

@@ -170,7 +170,6 @@ def test_a_box_like_a_quotes_is_code_only_if_its_content_is_named_so():
 
 
 def test_a_classed_paragraph_above_a_marked_quote_is_its_header_only_after_a_colon():
-    rule = PostRule(record="div", body="div", quote="div.k")
     for line, text in (("Ann, on 3 May, said:", "Yes"), ("I doubt it.", "I doubt it.\n\nYes")):
-        node = LexborHTMLParser(f'<p class="h">{line}</p><div class="k">Is it?</div>Yes').body
-        assert read_body(node, lambda href: href, rule).text == text
+        html = f'<p class="h">{line}</p><div class="k">Is it?</div>Yes'
+        assert body(html, quote="div.k").text == text
