@@ -10,10 +10,10 @@ from forumspider.pages import fields, titles
 from forumspider.pages.dates import DateReader
 from forumspider.pages.document import Document
 from forumspider.pages.identity import Identity
+from forumspider.pages.page_guesses import guess_pages
 from forumspider.pages.page_menus import next_in_menu
-from forumspider.pages.page_spellings import after_the_unlinked, own_pages
-from forumspider.pages.pager_labels import page_number
-from forumspider.pages.paging import first_page, leads_elsewhere, likeliest_id, pager_links
+from forumspider.pages.page_spellings import own_pages
+from forumspider.pages.paging import first_page, likeliest_id, pager_links
 from forumspider.pages.posts import Located, PostReader, locate
 from forumspider.pages.profile import Profile
 from forumspider.pages.records import Page, PageType, ThreadRow
@@ -24,7 +24,6 @@ from forumspider.urls import target_of, without_fragment
 _EVERY_LINK = "a[href]"
 _DECLARED = "link[rel~=next]"
 _ID = re.compile(r"\d+")
-_LONG_ID = 5
 
 
 class ProfileReader:
@@ -85,8 +84,10 @@ class ProfileReader:
             page.next = [Route(link) for link, _ in onward if link not in permalinks]
             if not page.next and not profile.thread_pager:
                 page.next = self._menu_pager(document, self.identity.thread_key)
-            if not page.next and stated is not None and not whole and not profile.thread_pager:
-                page.next = self._pager_of_posts(document, located)
+            if not page.next and stated is not None and not whole:
+                records = {part.mem_id for entry in located for part in entry.record}
+                urls = guess_pages(document, self.identity, records, by_words=bool(page.title))
+                page.guesses = list(map(Route, urls))
             if row and not whole:
                 page.first = self._first_page(document, bodies, is_entry=url == row.url)
         return page
@@ -103,22 +104,6 @@ class ProfileReader:
         here = self._url(document)
         url = self.identity.link(document, next_in_menu(document, here))
         return [Route(url)] if url and url != here and key_of(url) == key_of(here) else []
-
-    def _pager_of_posts(self, document: Document, located: list[Located]) -> list[Route]:
-        """Later pages may have addresses of another kind, such as that of their first post."""
-        records = {part.mem_id for entry in located for part in entry.record}
-        anchors = (a for a in document.tree.css(_EVERY_LINK) if not fields.is_within(a, records))
-        links = [(a, self.identity.link(document, a.attrs.get("href")) or "") for a in anchors]
-        here = document.url
-        keyed = [
-            (anchor, url, self.identity.thread_key(url))
-            for anchor, url in links
-            if url and not self.identity.board_key(url) and not leads_elsewhere(url, here)
-        ]
-        # A thread that the page suggests is linked by its title too.
-        titled = {key for anchor, _, key in keyed if key and not page_number(anchor)}
-        onward = after_the_unlinked(anchor for anchor, _, _ in keyed)
-        return [Route(url) for anchor, url, key in keyed if anchor is onward and key not in titled]
 
     def _list_pager(
         self, document: Document, anchors: list[LexborNode], pages: Set[str] = frozenset()
@@ -155,20 +140,13 @@ class ProfileReader:
     ) -> tuple[list[LexborNode], Callable[[LexborNode], str | None]]:
         """Links that may lead to this thread's pages by no foreseen pattern, and their URLs."""
         anchors = document.tree.css(self.profile.thread_pager or _EVERY_LINK)
-        pages = self._own_pages(document, anchors) | self._numbered_with_id(document, anchors)
+        pages = self._own_pages(document, anchors)
 
         def address(anchor: LexborNode) -> str | None:
             url = without_fragment(self.identity.link(document, anchor.attrs.get("href")) or "")
             return url if url in pages and not fields.is_within(anchor, bodies) else None
 
         return anchors if pages else [], address
-
-    def _numbered_with_id(self, document: Document, anchors: list[LexborNode]) -> set[str]:
-        """An id this long is in no other thread's address by chance."""
-        own = self.identity.thread_key(self._url(document)) or ""
-        numbered = filter(page_number, anchors) if len(own) >= _LONG_ID else ()
-        urls = (self.identity.link(document, anchor.attrs.get("href")) for anchor in numbered)
-        return {url for url in urls if url and "#" not in url and own in _ID.findall(url)}
 
     def _own_pages(self, document: Document, anchors: list[LexborNode]) -> set[str]:
         def link(anchor: LexborNode) -> str | None:
@@ -217,6 +195,5 @@ def _title(root: LexborNode, profile: Profile, row: ThreadRow | None) -> str | N
         return heading
     if heading:
         return row.title if heading.endswith(row.title) else heading
-    bare = titles.without_label(row.title)
-    tab = fields.value([root], "head title") or "" if bare != row.title else ""
-    return bare if bare in tab and row.title not in tab else None
+    tab = fields.value([root], "head title") or ""
+    return next((one for one in (row.title, titles.without_label(row.title)) if one in tab), None)

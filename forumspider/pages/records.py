@@ -105,6 +105,8 @@ class Page(Struct, omit_defaults=True):
     posts: list[Post] = []
     next: list[Route] = []
     """Candidates for the next page, best first. The right one brings new ids."""
+    guesses: list[Route] = []
+    """Links to try if the thread would otherwise fall short. The right one has its title."""
     first: Route | None = None
     """The thread's first page, if its row led to a later one."""
     parts: dict[str, Route] = {}

@@ -17,6 +17,9 @@ from forumspider.visits.keeping import Kept, PostKeeper
 NO_POSTS = "the page shows no posts"
 _RECENT_MARKS = 3
 
+_Turn = tuple[Route, Document, Page, list[Post]]
+"""The next page, and those of its posts that no earlier page showed."""
+
 
 class Reading:
     def __init__(self, context: Context, thread: ThreadRecord) -> None:
@@ -124,9 +127,7 @@ class Reading:
         pager = Pager(self._context.fetcher, route)
         fresh = await self._fresh(page)
         await self._take(route, document, page, fresh)
-        while (
-            page.next and not self._is_complete(page) and (turned := await self._turn(pager, page))
-        ):
+        while turned := await self._turn(pager, page) or await self._guess(pager, page):
             if not self.late and not self._marks:
                 self._site.page_size = len(fresh)
             route, document, page, fresh = turned
@@ -182,9 +183,9 @@ class Reading:
         self._seen.add(native_id)
         return page
 
-    async def _turn(
-        self, pager: Pager, page: Page
-    ) -> tuple[Route, Document, Page, list[Post]] | None:
+    async def _turn(self, pager: Pager, page: Page) -> _Turn | None:
+        if not page.next or self._is_complete(page):
+            return None
         await self.flush()
         try:
             async for route, document in pager.candidates(page.next):
@@ -200,6 +201,23 @@ class Reading:
             if not is_missing(error):
                 raise
             self.cut_off = error
+        return None
+
+    async def _guess(self, pager: Pager, page: Page) -> _Turn | None:
+        """Where no link is known to lead on, but the row states more posts."""
+        if not (page.guesses and self.shortfall):
+            return None
+        await self.flush()
+        try:
+            async for route, document in pager.candidates(page.guesses):
+                following = self._context.read_thread(document, self.row)
+                is_ours = following.type == "thread" and following.title == page.title
+                if is_ours and (fresh := await self._fresh(following)):
+                    return route, document, following, fresh
+        except PageError as error:
+            # A wrong guess may well be missing or forbidden.
+            if error.is_passing:
+                raise
         return None
 
     def _is_ours(self, route: Route, document: Document, page: Page) -> bool:

@@ -274,7 +274,8 @@ def test_a_thread_whose_pages_are_each_named_for_their_first_post():
         posts = "".join(map(PARTS["post"].format_map, thread["posts"][3 * turn : 3 * turn + 3]))
         sketch.pages[target] = PARTS["thread"].format(rows=posts, **thread) + f"<p>{pager}</p>"
         sketch.pages[target] += f'<p><a href="/talk/post/1">{thread["title"]}</a></p>'
-        onward += [route.url for route in reader.read_thread(sketch.get(target), row).next]
+        page = reader.read_thread(sketch.get(target), row)
+        onward += [route.url for route in page.next or page.guesses]
     assert onward == [SITE + "/talk/post/70", SITE + "/talk/post/95"]
 
 

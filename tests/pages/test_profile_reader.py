@@ -34,10 +34,3 @@ def test_the_last_replys_time_beside_an_opening_post_is_not_its_own():
         html = post(day).replace('div class="box"', "header")[:-6] + "</header>" + post(2) + post(3)
         page = reader.read_thread(Document("http://forum.test/t/1", html))
         assert [bool(post.time) for post in page.posts] == [kept, True, True]
-
-
-def test_a_numbered_link_of_another_shape_with_the_threads_long_id_is_its_page():
-    html = post(1) + '<p>Page: 1 <a href="/paged/3/{}_2.html">2</a> 3</p>'
-    for number, pages in (("31115088", 1), ("31115089", 0)):
-        page = READER.read_thread(Document("http://forum.test/f/3-31115088", html.format(number)))
-        assert len(page.next) == pages
