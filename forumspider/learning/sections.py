@@ -15,9 +15,11 @@ _LAST_NAME = re.compile(r"(?<=[/=])[\w-]+/?$")
 
 async def other_indexes(explorer: Explorer, profile: Profile, index: View) -> list[View]:
     reader = ProfileReader(profile)
-    known = {board.key for board in reader.read_list(index.document).boards}
-    found = []
-    for url in _siblings(reader, index, explorer.url(index))[:_MAX_TRIES]:
+    here, own = explorer.url(index), reader.read_list(index.document).boards
+    if any(board.url.startswith(here) for board in own):
+        return []  # Its neighbours are other forums.
+    known, found = {board.key for board in own}, []
+    for url in _siblings(reader, index, here)[:_MAX_TRIES]:
         view = await explorer.view(url)
         boards = reader.read_list(view.document).boards if view else []
         if view and (new := {board.key for board in boards if board.listing} - known):
