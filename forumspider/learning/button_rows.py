@@ -8,6 +8,8 @@ from forumspider.learning.link_rows import Entry, entries_of
 from forumspider.learning.links import Link, place_of, site_links
 from forumspider.learning.outline import HEADINGS, Node, Outline
 from forumspider.urls import SessionIds
+from forumspider.urls.actions import may_change_something
+from forumspider.urls.wording import wording_of
 
 _LEAST_ROWS, _LABEL_LENGTH, _TITLE_LENGTH, _HEAD_OF_ROW = 3, 25, 300, 40
 
@@ -39,8 +41,14 @@ def _buttons(outline: Outline, sessions: SessionIds) -> list[list[Link]]:
         [(anchor, url) for url, anchor in group.items()]
         for group in groups.values()
         if len(group) >= _LEAST_ROWS and 2 * len(titled.intersection(group)) < len(group)
-        if all(hints.is_harmless(url) and not hints.is_member(url) for url in group)
+        if 2 * sum(_may_open_a_row(anchor, url) for url, anchor in group.items()) > len(group)
     ]
+
+
+def _may_open_a_row(anchor: Node, url: str) -> bool:
+    """Most buttons do something instead, and must not be fetched to see what."""
+    acts = may_change_something(wording_of(url), anchor.text)
+    return hints.is_harmless(url) and not (acts or hints.is_member(url))
 
 
 def _heading(outline: Outline, row: Node) -> Node | None:

@@ -123,9 +123,8 @@ def is_same_page(one: str, other: str) -> bool:
 
 
 def may_be_board(anchor: Node, url: str) -> bool:
-    is_member = hints.is_member(url)
     is_worded = 1 < anchor.size <= 60 and any(map(str.isalpha, anchor.text))
-    return is_worded and not anchor.dates and not is_member and is_harmless(url)
+    return is_worded and not anchor.dates and not hints.is_member(url) and is_harmless(url)
 
 
 def board_menu(view: View) -> list[tuple[Node, str]]:

@@ -48,24 +48,26 @@ def quote_selector(
 
 
 def quote_above(bodies: Sequence[Node]) -> str | None:
-    """The words in a box right above some bodies, which are those of an earlier post."""
-    found: Counter[str] = Counter()
+    """The words in a box right above some bodies, which are mostly those of an earlier post."""
+    boxes: Counter[str] = Counter()
+    echoes: Counter[tuple[str, str]] = Counter()
     for turn, body in enumerate(bodies):
         box = body.previous
-        if box is None or not box.marks or box.is_hidden or box.size < _ECHO_LENGTH:
+        if box is None or not box.marks or box.is_hidden:
             continue
+        boxes[name := steps(box.tag, box.marks)[0]] += 1
         parts = [box]
         for part in parts:
             parts += part.children
         words = max(parts, key=lambda part: part.flow)
         earlier = (other.text[:3000] for other in bodies[max(turn - 41, 0) : turn])
-        start = words.text[:_ECHO_LENGTH]
-        if words.flow >= _ECHO_LENGTH and any(start in text for text in earlier):
-            path = dict.fromkeys((box, words))
-            found[" ".join(steps(node.tag, node.marks)[0] for node in path)] += 1
-    selector, count = max(found.items(), key=lambda pair: pair[1], default=(None, 0))
-    # What every post has there is its subject, or a copy of its own words.
-    return selector if 0 < count < 0.7 * len(bodies) else None
+        if words.flow >= _ECHO_LENGTH and any(words.text[:_ECHO_LENGTH] in t for t in earlier):
+            echoes[name, "" if words is box else steps(words.tag, words.marks)[0]] += 1
+    for (name, inner), count in echoes.most_common(1):
+        # What most posts have there is their heading, whose words a quote's header may repeat.
+        if boxes[name] < min(10 * count, 0.7 * len(bodies)):
+            return f"{name} {inner}".rstrip()
+    return None
 
 
 def _style_marks(node: Node) -> tuple[str, ...]:

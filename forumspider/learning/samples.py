@@ -53,7 +53,7 @@ def _choose(found: LinkList, explorer: Explorer) -> list[int]:
     moderate = sorted((size for size in by_size if size <= _ENOUGH_POSTS), reverse=True)
     varied = [by_size[size] for size in [*moderate[:4], *moderate[-1:]]]
     # A row with no number may be that of a thread with no replies.
-    varied += [number for number in range(len(sizes)) if number not in sizes][-1:]
+    varied += [n for n in range(len(found.table.records)) if sizes and n not in sizes][-1:]
     # The top rows are the pinned and the newest, whose markup may differ.
     first = list(dict.fromkeys([*seen[:2], *varied, *range(len(found.entries))]))[:_ENOUGH_THREADS]
     longest = sorted(range(len(found.entries)), key=lambda number: -sizes.get(number, 0))

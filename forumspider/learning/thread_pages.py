@@ -118,7 +118,6 @@ def _row_board(profile: Profile, row: str, listing: View) -> str | None:
 def _pager_selector(profile: Profile, views: Sequence[View]) -> str | None:
     """Narrows the links to consider, if that finds the same next page on every sample."""
     reader = ProfileReader(profile)
-
     ignored = {view: no_pagers(locate(view.document, profile.posts)) for view in views}
 
     def onward(candidate: ProfileReader, view: View) -> list[str]:

@@ -3,6 +3,7 @@
 import pytest
 
 from forumspider import parse_page
+from forumspider.failures import CrawlError
 from forumspider.urls import target_of
 from tests.learning.sketch import PARTS, SITE, Sketch
 
@@ -46,3 +47,14 @@ def test_posts_with_subjects_and_a_button_each_are_no_list():
     assert parse_page(sketch.pages[target], SITE + target).type == "thread"
     sketch.check()
     assert not [target for target in sketch.fetched if "/one/" in target]
+
+
+@pytest.mark.parametrize("verb", ["flag", "ignore", "watch"])
+def test_buttons_that_do_something_make_no_list(verb):
+    row = (
+        f'<div class="row"><h3>{{title}}</h3>{FACTS}<a href="/talk/{verb}/{{number}}">Tee</a></div>'
+    )
+    sketch = Sketch(thread_row=row)
+    with pytest.raises(CrawlError):
+        sketch.learn()
+    assert not [target for target in sketch.fetched if verb in target]

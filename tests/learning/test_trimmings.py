@@ -188,3 +188,12 @@ def test_lines_after_a_colon_are_a_quote_only_where_one_is_introduced():
         [("Ann", "Is it\nso?")],
     )
     assert text_in("In Forth<br>: square dup * ;") == "In Forth\n: square dup * ;"
+
+
+def test_a_heading_that_one_post_repeats_is_no_quote_above_the_others():
+    heading = '<div class="about">About {title}</div><div class="said">'
+    sketch = Sketch(post=PARTS["post"].replace('<div class="said">', heading))
+    for thread in sketch.threads[::6]:
+        href, said = thread["thread_href"], thread["posts"][0]["text"]
+        sketch.pages[href] = sketch.pages[href].replace(said, f"About {thread['title']}. {said}")
+    assert not any(rule.quote_above for rule in sketch.learn().profile.posts)
