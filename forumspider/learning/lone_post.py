@@ -123,7 +123,7 @@ def _framed(outline: Outline, body: Node, end: int, clues: Clues) -> PostTable |
             distance = 1 / (1 + len(around) / 400)
             table.score = distance * (min(table.author.score / 7, 1) if table.author else 0.25)
             # A frame that is too small may hold only the day on which the author joined.
-            is_exact = _tells_its_hour(table, clues.first_reply) and not _has_rival(
+            is_exact = _tells_its_hour(table, *clues.first_replies) and not _has_rival(
                 table, outline, end, clues
             )
             table.score *= 1 if is_exact else 0.8
@@ -133,7 +133,7 @@ def _framed(outline: Outline, body: Node, end: int, clues: Clues) -> PostTable |
     return fallback
 
 
-def _tells_its_hour(post: PostTable, reply: Moment | None) -> bool:
+def _tells_its_hour(post: PostTable, reply: Moment | None = None) -> bool:
     """A frame that is too wide may hold the time of the last reply."""
     read = moments(post.time, post.outlines[0].dates) if post.time else {}
     own = (moment for moment in read.values() if not is_after(moment, reply))
@@ -161,7 +161,7 @@ def _signed(outline: Outline, frame: Node, body: Node, end: int, clues: Clues) -
 
     table = Table([(frame,)], is_trimming)
     slot = next((slot for slot in table.slots if slot.first is body), None)
-    time = choose_time(table, outline.dates, [0], clues.time_marks, reply=clues.first_reply)
+    time = choose_time(table, outline.dates, [0], clues.time_marks, replies=clues.first_replies)
     if slot is None or time is None:
         return None
     author = choose_author(table, time[0], outline.dates, clues, None if frame is body else slot)

@@ -77,7 +77,7 @@ def _opening(
     first = min(times, key=lambda time: time.timestamp, default=None)
     found = lone_post(
         outline,
-        replace(clues, names=clues.names | names, time_marks=marks, first_reply=first),
+        replace(clues, names=clues.names | names, time_marks=marks, first_replies=[first]),
         starts,
         replies.body.first,
         _OPENING,

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 
@@ -36,7 +36,8 @@ class Clues:
     excerpt: Excerpt | None = None
     time_marks: tuple[str, ...] = ()
     """Of the replies' times. An opening post alone cannot tell its own from a join date."""
-    first_reply: Moment | None = None
+    first_replies: Sequence[Moment | None] = ()
+    """When each of the opening posts in hand was first answered."""
     counts: set[int] = field(default_factory=set)
     """The numbers in the thread's row, one of which may count its posts or its replies."""
 

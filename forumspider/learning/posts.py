@@ -25,7 +25,8 @@ def as_posts(
     dates = outlines[0].dates
     records, foreign = [record for _, record in found], set(map(id, others))
     table = Table(records, lambda node: id(node) not in foreign) if others else _table(records)
-    timed = partial(choose_time, table, dates, [id(page) for page, _ in found], clues.time_marks)
+    pages = [id(page) for page, _ in found]
+    timed = partial(choose_time, table, dates, pages, clues.time_marks, replies=clues.first_replies)
     time, forward = timed() or (None, 0.5)
     author = choose_author(table, time, dates, clues)
     body = post_body.choose_body(table, time, author)

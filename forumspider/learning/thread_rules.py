@@ -19,6 +19,7 @@ from forumspider.learning.post_author import NAME_LENGTH, Clues
 from forumspider.learning.posts import as_posts
 from forumspider.learning.slots import Table
 from forumspider.pages import fields
+from forumspider.pages.dates.reader import ANY_TIME
 from forumspider.pages.posts import Located, locate
 from forumspider.pages.profile import PostRule
 
@@ -172,6 +173,8 @@ class _Trial:
         replies = [(o, entry) for o in self.outlines for entry in locate(o.document, others)]
         inner = [part for o, entry in replies for part in nodes_of(o, entry.record)]
         times = [(node,) for o, e in replies if e.time for node in nodes_of(o, [e.time])]
-        clues = Clues(self.names, time_marks=Table(times).roots[0].marks if times else ())
+        first = {o: o.dates.read_node(e.time, ANY_TIME) for o, e in replies[::-1] if e.time}
+        marks = Table(times).roots[0].marks if times else ()
+        clues = Clues(self.names, time_marks=marks, first_replies=[first.get(o) for o, _ in pooled])
         table = as_posts(pooled[:_POOL], clues, inner) if pooled else None
         return table.rule(rule.opening) if table else rule

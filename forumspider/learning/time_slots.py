@@ -1,6 +1,6 @@
 """Which slots of a table hold times, and which of them is a post's own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from forumspider.learning import hints
@@ -72,11 +72,11 @@ def choose_time(
     pages: list[int],
     marks: tuple[str, ...] = (),
     body: Slot | None = None,
-    reply: Moment | None = None,
+    replies: Sequence[Moment | None] = (),
 ) -> tuple[Slot, float] | None:
     """A post's time runs one way down the page. A join date does not, and has no clock time.
 
-    An opening post's is no later than that of its first `reply`.
+    An opening post's is no later than that of its first reply. `replies` has one for each record.
     """
     best: tuple[float, Slot, float] | None = None
     found = [(slot, read) for slot, read in time_slots(table, dates) if not slot.holds(body)]
@@ -101,7 +101,7 @@ def choose_time(
             + 1.5 * bool(marks and slot.marks == marks)
             # One time on many threads' pages is the site's, or the board's.
             - 3 * (len({pages[number] for number in read}) > 2 and _is_constant(read))
-            - 3 * any(is_after(moment, reply) for moment in read.values())
+            - 3 * any(is_after(read[n], reply) for n, reply in enumerate(replies) if n in read)
             - 0.3 * any(_is_earlier(read, other) for _, other in found)
             - 2 * bool(hints.NOT_POST_TIME.search(label[:200]))
             - 1.5 * (not slot.typical_size)

@@ -9,7 +9,7 @@ ACTION_URL = re.compile(
     r"quot|reply|report|edit|delet|posting|like|react|thank|vote|log[-_]?(?:in|out)|share|print"
     r"|publish|compose|new-?(?:topic|thread)|bookmark|subscri|regist|mark-?(?:as)?read"
     r"|search(?!(?:\[|%5B)(?:categor|forum|board))"
-    r"|sign[-_]?(?:in|out|up)|favou?rite|/(?:un)?star(?:r?ed)?/\d",
+    r"|sign[-_]?(?:in|out|up)|favou?rite|/(?:un)?star(?:r?ed)?/\d|flag(?:post|comment|\b)",
     re.IGNORECASE,
 )
 """Stems that make a link look like a button. It is fit to rank links by, not to drop them."""

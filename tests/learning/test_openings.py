@@ -136,3 +136,16 @@ def test_a_line_that_counts_the_posts_is_no_opening_post_though_a_page_proposes_
     )
     rules = post_rules([(view.outline, view.clues, view.posts) for view in views])
     assert [rule.record for rule in rules] == ["div.post"]
+
+
+def test_an_opening_posts_time_is_not_the_last_replys_in_the_same_markup():
+    post = PARTS["post"].replace("{time}", '<time class="t">{time}</time>')
+    sketch = Sketch(post=post)
+    for thread in sketch.threads:
+        first, *replies = thread["posts"]
+        opening = f'<article><p>Latest <time class="t">{thread["time"]}</time></p><header>'
+        opening += f'<b>{first["member"]}</b> <time class="t">{first["time"]}</time></header>'
+        opening += f"<section>{first['text']}</section></article>"
+        rows = opening + f"<div>{''.join(map(post.format_map, replies))}</div>"
+        sketch.pages[thread["thread_href"]] = PARTS["thread"].format(rows=rows, **thread)
+    sketch.check()
