@@ -7,8 +7,8 @@ import msgspec
 from msgspec.structs import replace
 from selectolax.lexbor import LexborNode
 
+from forumspider.learning.id_places import with_deeper_boards, with_page_place
 from forumspider.learning.link_kinds import kind_of_link
-from forumspider.learning.page_places import with_page_place
 from forumspider.learning.signatures import Closings
 from forumspider.pages import fields
 from forumspider.pages.document import Document
@@ -55,7 +55,7 @@ class AdaptiveReader:
         return page
 
     def _read_list(self, document: Document) -> Page:
-        self._place_pages(document)
+        self._take(with_deeper_boards(with_page_place(self.profile, document), document))
         page, links = self._reader.list_and_links(document)
         is_index = not page.key and any(board.listing for board in page.boards)
         if not (page.threads or is_index) and (pattern := self._other_shape(document)):
@@ -76,12 +76,14 @@ class AdaptiveReader:
         return page
 
     def read_thread(self, document: Document, row: ThreadRow | None = None) -> Page:
-        self._place_pages(document)
+        self._take(with_page_place(self.profile, document))
         page = self._reader.read_thread(document, row)
         # No thread is cut into pages after its opening post.
         is_opening = [post.native_id for post in page.posts] == [OPENING_ID]
         is_bare = not page.posts or (is_opening and (page.next or page.first))
-        if is_bare and row is not None and self.reconsider(document, row):
+        is_uncounted = row is not None and row.listing.posts is None
+        is_amiss = is_bare or (is_uncounted and self._has_unread_posts(document, page))
+        if is_amiss and row is not None and self.reconsider(document, row):
             page = self._reader.read_thread(document, row)
         # Where the survey met bare signatures, each member who turns up may bring another.
         if self.profile.signatures and (found := self._closings.signatures(page.posts)):
@@ -107,9 +109,18 @@ class AdaptiveReader:
             self._adopt(replace(self.profile, posts=(*known, *rules)))
         return bool(rules)
 
-    def _place_pages(self, document: Document) -> None:
-        if (placed := with_page_place(self.profile, document)) is not self.profile:
-            self._adopt(placed)
+    def _has_unread_posts(self, document: Document, page: Page) -> bool:
+        """Answers to a reply may have its body and its time, but a frame of their own."""
+        rule, *others = self.profile.posts
+        if others[1:] or rule.opening or not rule.time:
+            return False
+        is_apart = any(other.body != rule.body for other in others)
+        read = sum(not (is_apart and post.native_id == OPENING_ID) for post in page.posts)
+        return all(len(document.tree.css(part)) > read for part in (rule.body, rule.time))
+
+    def _take(self, profile: Profile) -> None:
+        if profile is not self.profile:
+            self._adopt(profile)
 
     def _other_shape(self, document: Document) -> str | None:
         """A board's rows may have the known markup and facts, but URLs of a shape of their own."""

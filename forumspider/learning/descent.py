@@ -16,7 +16,7 @@ from forumspider.pages.fields import numbers
 from forumspider.urls import target_of
 
 _MAX_DEPTH, _LISTS_A_PAGE, _MAX_BOARDS, _NEIGHBOURS = 4, 3, 12, 3
-_WORTH_A_LOOK, _FEW_WORDS = 0.08, 8
+_WORTH_A_LOOK, _FEW_WORDS, _DESCRIPTION = 0.08, 8, 20
 
 
 @dataclass
@@ -27,7 +27,8 @@ class Descent:
     thread_pages: list[View] = field(default_factory=list)
     _on_threads: Prints = frozenset()
     _entered: set[int] = field(default_factory=set)
-    _dead_ends: set[tuple[str, bool]] = field(default_factory=set)
+    _dead_ends: dict[str, float] = field(default_factory=dict)
+    """By pattern, the score that a list must pass to be tried again."""
 
     async def explore(self, view: View, depth: int = 0) -> bool:
         """Sort the page's lists into boards and threads. True if any is one or the other."""
@@ -69,9 +70,8 @@ class Descent:
                 self.thread_pages = [view]
 
     async def _follow(self, view: View, found: LinkList, depth: int) -> bool:
-        # A menu's links may have the same vague shape as the threads' have.
-        kind = found.pattern, is_vague(found.pattern) and found.has_facts
-        if kind in self._dead_ends:
+        # The links in a menu or a page's foot may have the shape of a better list's.
+        if found.score <= self._dead_ends.get(found.pattern, 0):
             return False
         if self._has_enough() and self._is_board_row(found):
             self.boards.append((view, found))
@@ -105,7 +105,7 @@ class Descent:
                 self.boards.insert(0, (view, found))
                 is_boards = True
         if not is_boards:
-            self._dead_ends.add(kind)
+            self._dead_ends[found.pattern] = 1.3 * found.score
         return is_boards
 
     async def _is_list(self, view: View, above: LinkList) -> bool:
@@ -183,7 +183,8 @@ def _is_worth_following(found: LinkList, is_needed: bool) -> bool:
     if found.entries[0].row.tag == "th":
         return False  # Columns' headings, which sort the list.
     is_table = bool(found.times and found.counters and found.entries[1:])
-    is_menu = found.is_vague and not (found.has_facts and found.entries[2:])
+    is_described = found.has_facts or found.prose > _DESCRIPTION
+    is_menu = found.is_vague and not (is_described and found.entries[2:])
     if not is_table and (is_menu or not all(is_harmless(entry.url) for entry in found.entries)):
         return False
     return is_needed or bool(found.score > 0.3 and found.counters and found.entries[1:])
@@ -204,7 +205,8 @@ def clues_of(found: LinkList, entry: Entry) -> Clues:
     # A word such as "by" may share the name's element.
     names |= {name.partition(" ")[2] for name in names if name.partition(" ")[0].islower()} - {""}
     stated = {number for node in others if not node.dated for number in numbers(node.own) if number}
-    return Clues(names, entry.title, found.prints, found.excerpt(entry), counts=stated)
+    excerpt = found.excerpt(entry)
+    return Clues(names, entry.title, found.prints, excerpt, found.has_rows_like, counts=stated)
 
 
 def _promising(found: LinkList) -> list[Entry]:

@@ -20,7 +20,8 @@ Entrance = tuple[View, Descent]
 async def find_forum(explorer: Explorer) -> Entrance:
     """Raises CrawlError if there is none."""
     start = await front_page(explorer)
-    nearby = _ways_on(start, explorer.url(start))
+    # What seemed to stand above the address given may be a portal that never leads back.
+    nearby = [*_ways_on(start, explorer.url(start)), explorer.url(explorer.start)]
     if found := await _first_forum(explorer, nearby):
         whole = [explorer.url(start)] if _is_a_category(*found, start) else []
         return await _first_forum(explorer, whole) or found

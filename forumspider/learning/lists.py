@@ -14,6 +14,7 @@ from forumspider.learning.mining import Record, generalised, with_siblings
 from forumspider.learning.outline import HEADINGS, Node, Outline
 from forumspider.learning.path_patterns import NOT_A_NUMBER
 from forumspider.learning.posts import is_aside
+from forumspider.learning.selectors import steps
 from forumspider.learning.slots import Slot, Table
 from forumspider.learning.time_slots import time_slots
 from forumspider.learning.url_patterns import (
@@ -131,6 +132,17 @@ class LinkList:
     def prints(self) -> Prints:
         """Of the whole page."""
         return prints_of(self.outline)
+
+    def has_rows_like(self, records: Sequence[Record]) -> bool:
+        """They have its rows' name and title link, as threads that another page suggests may."""
+        row, anchor = self.entries[0].row, self.entries[0].anchor
+        if not row.marks or any(r[0].marks[:1] != row.marks[:1] for r in records):
+            return False
+        search, link = compiled(self.pattern).search, self.outline.document.link
+        titles = (r[0].raw.css_first(steps("a", anchor.marks)[0]) for r in records)
+        urls = (link(title.attrs.get("href")) or "" for title in titles if title)
+        ids = {match.groups() for url in urls if (match := search(target_of(url)))}
+        return len(ids) == len(records) > 1
 
     def excerpt(self, entry: Entry) -> Excerpt | None:
         """What the row shows of its thread's posts. Replies may follow it as its siblings."""

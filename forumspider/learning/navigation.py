@@ -227,6 +227,8 @@ def breadcrumb_selector(
         for selector in page_selectors(anchor):
             found = [(_boards(page, selector, board_key), board) for page, board in samples]
             may_go_on = anchor in crumbs and _ends_nearby(view, selector, board_key, anchor)
+            # One link that closes every thread's trail is the site's, not a sub-board's.
+            may_go_on &= len({tuple(keys[-1:]) for keys, _ in found}) > 1 or len(found) < 4
             if not all(_is_trail(keys, board, may_go_on) for keys, board in found):
                 continue
             in_front = set(_boards(front, selector, board_key))

@@ -62,9 +62,15 @@ def with_opening(
     outline: Outline, clues: Clues, replies: PostTable, impostors: Record = ()
 ) -> PageOfPosts:
     rule = replies.rule(impostors=impostors)
-    if (opening := _opening(outline, clues, rule, replies)) is None:
-        return PageOfPosts([rule], [replies])
-    return PageOfPosts([rule, opening.rule(opening=True)], [replies, opening])
+    if opening := _opening(outline, clues, rule, replies):
+        return PageOfPosts([rule, opening.rule(opening=True)], [replies, opening])
+    # An opening post may be built as its replies are, but have its time up by the title.
+    first = next((record for _, record in located_records(outline, rule)), ())
+    if first and not impostors and not any(part.dates for part in first):
+        apart = with_opening(outline, clues, replies, first[:1])
+        if apart.rules[1:]:
+            return apart
+    return PageOfPosts([rule], [replies])
 
 
 def _opening(

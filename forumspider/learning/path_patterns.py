@@ -106,6 +106,9 @@ def _leads(
             if gap == 1 and word and _SHOWS.fullmatch(before[-1]):
                 yield rank - 1, 0, literal(f"{word[0]}{before[-1]}/")
     yield 20, bool(before) and is_board(before[-1]), "[/?]"
+    # The folder may be numbered in the same way, as a board's is.
+    if before and before[-1][-1].isdecimal() and not before[-1].isdecimal():
+        yield 25, 1, "[/?]"
 
 
 def _number_forms(segment: str) -> Iterator[Candidate]:

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 
 from forumspider.learning import hints
 from forumspider.learning.chrome import Excerpt, Prints
 from forumspider.learning.hints import route_of
+from forumspider.learning.mining import Record
 from forumspider.learning.outline import HEADINGS, Node
 from forumspider.learning.slots import Slot, Table
 from forumspider.learning.time_slots import is_brief
@@ -34,6 +35,7 @@ class Clues:
     elsewhere: Prints = frozenset()
     """What the list that led here shows, and which is therefore no post."""
     excerpt: Excerpt | None = None
+    are_rows: Callable[[Sequence[Record]], bool] = lambda _: False
     time_marks: tuple[str, ...] = ()
     """Of the replies' times. An opening post alone cannot tell its own from a join date."""
     first_replies: Sequence[Moment | None] = ()

@@ -153,7 +153,7 @@ def _tables(outline: Outline, found: list[list[Record]], clues: Clues) -> list[P
 
     def is_own(records: list[Record]) -> bool:
         parts = (part for record in records[:_RECORDS_A_PAGE] for part in record)
-        return not is_chrome(outline, parts, clues.elsewhere)
+        return not (is_chrome(outline, parts, clues.elsewhere) or clues.are_rows(records[:3]))
 
     # Records that are no siblings may share a class with a side box's rows.
     found = [

@@ -13,11 +13,11 @@ from forumspider.learning.descent import Descent, clues_of
 from forumspider.learning.entrance import find_forum, no_forum
 from forumspider.learning.explorer import Explorer
 from forumspider.learning.folders import with_folders
+from forumspider.learning.id_places import with_page_place
 from forumspider.learning.link_kinds import kind_of_link
 from forumspider.learning.lists import LinkList
 from forumspider.learning.lookalikes import without_lookalikes
 from forumspider.learning.numbering import with_numbering
-from forumspider.learning.page_places import with_page_place
 from forumspider.learning.post_author import Clues
 from forumspider.learning.root import root_of
 from forumspider.learning.row_fields import RowFields
@@ -40,7 +40,7 @@ from forumspider.learning.thread_pages import (
 )
 from forumspider.learning.threaded import learn_folded, learn_threaded
 from forumspider.learning.time_format import time_format
-from forumspider.learning.url_patterns import identity_pattern, sparing
+from forumspider.learning.url_patterns import identity_pattern, is_vague, sparing
 from forumspider.learning.view import View
 from forumspider.pages.document import Document, Fetch
 from forumspider.pages.identity import Identity
@@ -239,6 +239,9 @@ class _Survey:
         identity = Identity(self.profile)
         has_index = any(view is top for view, _ in self.descent.boards)
         is_board = identity.board_key(self.explorer.url(top)) is not None
+        # Any page fits a vague shape, but a board's has threads.
+        if has_index and any(map(is_vague, self.profile.board_id)):
+            is_board = any(view is top and not f.is_aside for view, f in self.descent.threads)
         if (has_index and not is_board) or not self.profile.board_id:
             return [top]
 

@@ -12,8 +12,9 @@ from forumspider.learning.path_patterns import PAGE_SUFFIX
 from forumspider.learning.view import View
 from forumspider.pages.profile import Profile
 from forumspider.pages.profile_reader import ProfileReader
+from forumspider.pages.records import Page
 
-_MAX_TRIES = 2
+_MAX_TRIES = 3
 
 
 async def without_tabs(
@@ -30,12 +31,19 @@ async def without_tabs(
     url = next((row.url for row in rows if not row.key.startswith(own)), None)
     other = await explorer.view(url) if url else None
     shared = [name for name in tabs if other and name in _below(reader, other)]
+    ending = f"(?:/(?:{'|'.join(map(re.escape, shared))}))?{PAGE_SUFFIX}"
+    patterns = tuple(one.replace(PAGE_SUFFIX, ending) for one in profile.board_id)
+    page = reader.read_list(board.document)
     for name in [name for name in shared if is_harmless(tabs[name])][:_MAX_TRIES]:
-        tab = await explorer.view(tabs[name])
-        if tab and len(_threads(reader, tab) & _threads(reader, board)) > 1:
-            ending = f"(?:/(?:{'|'.join(map(re.escape, shared))}))?{PAGE_SUFFIX}"
-            patterns = tuple(one.replace(PAGE_SUFFIX, ending) for one in profile.board_id)
-            return replace(profile, board_id=patterns)
+        view = await explorer.view(tabs[name])
+        tab = reader.read_list(view.document) if view else None
+        if tab and len(_threads(tab) & _threads(page)) > 1:
+            if page.next:
+                return replace(profile, board_id=patterns)
+            # The board's own page shows only the latest, unless it is small.
+            if tab.next or _threads(tab) > _threads(page):
+                link = f'a[href$="/{name}"], a[href$="/{name}/"]'
+                return replace(profile, board_id=patterns, whole_list=link)
     return profile
 
 
@@ -53,5 +61,5 @@ def _below(reader: ProfileReader, board: View) -> dict[str, str]:
     }
 
 
-def _threads(reader: ProfileReader, view: View) -> set[str]:
-    return {row.key for row in reader.read_list(view.document).threads if not row.pinned}
+def _threads(page: Page) -> set[str]:
+    return {row.key for row in page.threads if not row.pinned}

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from msgspec import structs
 
-from forumspider.learning.outline import Outline
+from forumspider.learning.outline import Node, Outline
 from forumspider.learning.page_of_posts import (
     CONVINCING,
     PageOfPosts,
@@ -177,4 +177,10 @@ class _Trial:
         marks = Table(times).roots[0].marks if times else ()
         clues = Clues(self.names, time_marks=marks, first_replies=[first.get(o) for o, _ in pooled])
         table = as_posts(pooled[:_POOL], clues, inner) if pooled else None
-        return table.rule(rule.opening) if table else rule
+        return table.rule(rule.opening, self._around_openings(rule, rules)) if table else rule
+
+    def _around_openings(self, rule: PostRule, rules: list[PostRule]) -> list[Node]:
+        """What the replies' rule must not come to match."""
+        located = ((o, e) for o in self.outlines for e in locate(o.document, rules))
+        bodies = (nodes_of(o, [e.body]) for o, e in located if e.rule.opening and not rule.opening)
+        return [frame for body in bodies for node in body for frame in node.ancestors()]

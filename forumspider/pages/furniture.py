@@ -95,7 +95,7 @@ def _is_revealed(node: LexborNode, classes: str) -> bool:
 
 
 def is_quote(tag: str, classes: str) -> bool:
-    if tag == "blockquote":
+    if tag == "blockquote" or tag.endswith("-quote"):
         return "spoil" not in classes.lower()
     return (
         tag not in ("a", "img", "i")

@@ -112,9 +112,11 @@ def _sum_of_numbers(nodes: list[LexborNode]) -> int:
 
 
 def _without_adverts(posts: list[Post]) -> list[Post]:
-    """Some borrow a whole frame. They have no id and no permalink, or no time and no words."""
+    """Some borrow a whole frame. Of an id, a permalink, a time and words they lack two."""
     if any(post.time for post in posts):
         posts = [post for post in posts if post.time or says_something(post.body)]
+    if any(post.native_id for post in posts):
+        posts[1:] = [p for p in posts[1:] if p.native_id or p.body.links or says_something(p.body)]
     if sum(bool(post.native_id and post.url) for post in posts) < max(2, len(posts) / 2):
         return posts
     return [post for n, post in enumerate(posts) if post.native_id or post.url or not n]

@@ -120,6 +120,8 @@ class Profile(_Rule, frozen=True, kw_only=True):
     """Links on a thread's page; the last that leads to a board names the thread's own."""
     tree: str | None = None
     """Links on a post's page to the thread's other posts."""
+    whole_list: str | None = None
+    """On a board's page that shows only its latest threads, the link to all of them."""
     list_pager: str | None = None
     thread_pager: str | None = None
     """Links to other pages of the same list or thread. Unset, every link is considered."""

@@ -57,6 +57,9 @@ class ProfileReader:
             page.next = [Route(link) for link, _ in onward]
             if not page.next and not profile.list_pager:
                 page.next = self._menu_pager(document, self.identity.board_key)
+            if not page.next and key and profile.whole_list:
+                wholes = rows.named_boards(document.tree.css(profile.whole_list))
+                page.next = [one.route for one in wholes if one.key == key and one.url not in url]
         return page, links
 
     def read_thread(self, document: Document, row: ThreadRow | None = None) -> Page:

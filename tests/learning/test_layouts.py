@@ -399,3 +399,45 @@ def test_later_pages_that_spell_boards_and_threads_in_another_way():
     assert [route.url for route in page.next] == [SITE + second]
     later = reader.read_list(sketch.get(second))
     assert [row.key for row in later.threads] == [row.key for row in page.threads]
+
+
+def test_boards_and_threads_that_both_end_in_their_number():
+    sketch = Sketch(
+        board_href="/{board_slug}-{board_id}", thread_href="{board_href}/{slug}-9{number}"
+    )
+    sketch.pages["/talk/"] += rows_of(sketch.threads[::2])
+    reader = sketch.learn()
+    assert reader.thread_key(f"{SITE}/brakes-2/help-911") == "911"
+    assert reader.board_key(f"{SITE}/brakes-2") == "2"
+
+
+def test_a_sub_board_whose_address_begins_with_its_parents():
+    sketch = Sketch(board_href="/talk/{board_slug}-{board_id}/", thread_href="/talk/read/{number}")
+    reader, values = sketch.check(), sketch.threads[0]
+    row = PARTS["board_row"].format_map(values | {"board_href": "/talk/touring-3/alps-9/"})
+    sketch.pages["/talk/touring-3/"] += f"<table>{row}</table>"
+    assert [board.key for board in reader.read_list(sketch.get("/talk/touring-3/")).boards] == ["9"]
+    assert reader.board_key(f"{SITE}/talk/touring-3/page-2/") == "3"
+
+
+def test_an_index_of_bare_names_and_descriptions_at_the_sites_root():
+    row = '<tr><td><a href="{board_href}">{board}</a><p>{text}</p></td></tr>'
+    index = '<a href="/login">Log in</a>' + PARTS["index"]
+    thread_href = "/{board_slug}/{number}-{slug}.html"
+    Sketch(board_href="/{board_slug}/", thread_href=thread_href, board_row=row, index=index).check()
+
+
+def test_answers_in_a_frame_that_no_sample_showed_are_found_with_no_count_to_tell():
+    post = f'<div class="top">{PARTS["post"]}</div>'.replace(' id="p{id}"', "")
+    row = PARTS["thread_row"].replace('<div class="b">{replies}</div>', "")
+    sketch = Sketch(post=post, thread_row=row)
+    reader, thread = sketch.learn(), sketch.threads[19]
+    reader = AdaptiveReader(
+        replace(reader.profile, posts=(replace(reader.profile.posts[0], record="div.top"),))
+    )
+    href = thread["thread_href"]
+    sketch.pages[href] = (
+        sketch.pages[href].replace('"top"', '"sub"', 3).replace('"sub"', '"top"', 1)
+    )
+    row = reader.read_list(sketch.get("/talk/workshop/")).threads[1]
+    assert len(reader.read_thread(sketch.get(href), row).posts) == len(thread["posts"])

@@ -372,3 +372,31 @@ def test_a_menu_that_leads_nowhere_does_not_rule_out_threads_of_its_shape():
     pages = dict.fromkeys(("/About_us", "/House_rules", "/Opening_hours"), menu)
     parts = {part: menu + PARTS[part] for part in ("index", "board", "thread")}
     Sketch(pages, board_href="/talk/?shelf={board_id}", thread_href="/{slug}", **parts).check()
+
+
+def test_suggested_threads_with_excerpts_are_no_posts():
+    row = (
+        '<div class="hit"><h4><a href="{thread_href}">{title}</a></h4><p>{text}</p><b>{replies}</b>'
+    )
+    sketch = Sketch(
+        thread_href="/talk/read/{number}", thread_row=row + "<i>{member} {time}</i></div>"
+    )
+    for n, thread in enumerate(sketch.threads):
+        others = (sketch.threads[(n + step) % 24] for step in range(7, 22, 2))
+        sketch.pages[thread["thread_href"]] += "".join(
+            map(sketch.parts["thread_row"].format_map, others)
+        )
+    sketch.check()
+
+
+def test_an_empty_frame_with_a_time_and_no_id_is_an_advert():
+    advert = PARTS["post"].replace(' id="p{id}"', "").replace("{text}", "")
+    reader, sketch = Sketch().check(), Sketch(thread=PARTS["thread"] + advert)
+    thread = sketch.threads[1]
+    assert len(reader.read_thread(sketch.get(thread["thread_href"])).posts) == len(thread["posts"])
+
+
+def test_a_link_that_closes_every_trail_names_no_board():
+    crumbs = '</a> » <a href="/talk/games/">Games</a></p>'
+    thread = PARTS["thread"].replace("</a></p>", crumbs)
+    Sketch(thread_href="/talk/read/{number}", thread=thread).check()

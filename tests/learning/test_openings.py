@@ -149,3 +149,14 @@ def test_an_opening_posts_time_is_not_the_last_replys_in_the_same_markup():
         rows = opening + f"<div>{''.join(map(post.format_map, replies))}</div>"
         sketch.pages[thread["thread_href"]] = PARTS["thread"].format(rows=rows, **thread)
     sketch.check()
+
+
+def test_an_opening_post_whose_time_stands_up_by_the_title():
+    sketch = Sketch()
+    for thread in sketch.threads:
+        first, *replies = thread["posts"]
+        undated = PARTS["post"].replace('<span class="at">{time}</span>', "").format_map(first)
+        rows = f'<article><header><span class="at">{first["time"]}</span></header>{undated}'
+        rows += f'</article><div id="more">{"".join(map(PARTS["post"].format_map, replies))}</div>'
+        sketch.pages[thread["thread_href"]] = PARTS["thread"].format(rows=rows, **thread)
+    sketch.check()

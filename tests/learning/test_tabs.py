@@ -6,9 +6,9 @@ from tests.learning.sketch import BOARDS, PARTS, SITE, Sketch
 LINKS = '<p><a href="{board_href}hot/">Kuumad</a> <a href="{board_href}open/">Vastuseta</a></p>'
 
 
-def forum(shown_below):
+def forum(shown_below, pager='<a href="?page=2">Next</a>'):
     """`shown_below` gives the threads behind a board's two links."""
-    board = PARTS["board"].replace("<div>", LINKS + "<div>")
+    board = PARTS["board"].replace("<div>", LINKS + "<div>") + pager
     sketch = Sketch(thread_href="/talk/read/{number}", board=board)
     for n, name in enumerate(BOARDS):
         rows = "".join(map(PARTS["thread_row"].format_map, shown_below(sketch, n)))
@@ -32,3 +32,11 @@ def test_tabs_are_no_sub_boards():
 def test_sub_boards_of_one_name_in_every_board_are_kept():
     sketch = forum(lambda sketch, n: sketch.threads[6 * n - 6 :][:4])
     assert below(sketch) == ["/talk/touring/hot/", "/talk/touring/open/"]
+
+
+def test_a_board_that_shows_only_its_latest_threads_leads_on_to_the_tab_with_all():
+    sketch = forum(lambda sketch, n: sketch.threads[6 * n - 2 * bool(n) :][:8], pager="")
+    reader = sketch.learn()
+    page = reader.read_list(sketch.get("/talk/touring/"))
+    assert [target_of(route.url) for route in page.next] == ["/talk/touring/hot/"]
+    assert not reader.read_list(sketch.get("/talk/touring/hot/")).next
