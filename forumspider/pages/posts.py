@@ -111,15 +111,18 @@ def _sum_of_numbers(nodes: list[LexborNode]) -> int:
     return sum(number or 0 for node in nodes for number in fields.numbers(fields.spaced_text(node)))
 
 
-def _without_adverts(posts: list[Post]) -> list[Post]:
-    """Some borrow a whole frame. Of an id, a permalink, a time and words they lack two."""
+def _without_adverts(posts: list[Post], unnumbered: set[int]) -> list[Post]:
+    """Some borrow a whole frame. Of an id, a permalink, a time and words they lack two.
+
+    `unnumbered` has the `id()` of each post whose rule knows of neither an id nor a permalink.
+    """
     if any(post.time for post in posts):
         posts = [post for post in posts if post.time or says_something(post.body)]
     if any(post.native_id for post in posts):
         posts[1:] = [p for p in posts[1:] if p.native_id or p.body.links or says_something(p.body)]
     if sum(bool(post.native_id and post.url) for post in posts) < max(2, len(posts) / 2):
         return posts
-    return [post for n, post in enumerate(posts) if post.native_id or post.url or not n]
+    return posts[:1] + [p for p in posts[1:] if p.native_id or p.url or id(p) in unnumbered]
 
 
 def says_something(body: Body) -> bool:
@@ -160,8 +163,9 @@ class PostReader:
     def read(self, located: list[Located]) -> list[Post]:
         marked = [entry for entry in located if entry.body.tag != "script"]
         records = frozenset(part.mem_id for entry in marked for part in entry.record)
-        posts = [post for entry in marked if (post := self._post(entry, records)) is not None]
-        posts = _without_adverts(posts)
+        found = [(entry.rule, post) for entry in marked if (post := self._post(entry, records))]
+        unnumbered = {id(post) for rule, post in found if not (rule.id or rule.permalink)}
+        posts = _without_adverts([post for _, post in found], unnumbered)
         _drop_shared_ids(posts)
         _drop_bumped_time(posts)
         if not any(entry.rule.schema_org for entry in located):

@@ -6,11 +6,13 @@ import pytest
 from msgspec.structs import replace
 
 from forumspider.failures import CrawlError
+from forumspider.learning.adaptive import AdaptiveReader
 from forumspider.learning.links import columns, link_groups
 from forumspider.learning.mining import regions
 from forumspider.learning.outline import Outline
 from forumspider.learning.thread_rules import with_more_pages
 from forumspider.learning.view import View
+from forumspider.pages.profile import PostRule
 from forumspider.urls import SessionIds
 from tests.learning.sketch import PARTS, SITE, SIZES, Sketch
 
@@ -376,24 +378,33 @@ def test_a_menu_that_leads_nowhere_does_not_rule_out_threads_of_its_shape():
 
 def test_suggested_threads_with_excerpts_are_no_posts():
     row = (
-        '<div class="hit"><h4><a href="{thread_href}">{title}</a></h4><p>{text}</p><b>{replies}</b>'
+        '<div class="hit" id="t{id}"><div class="who">{member}</div><span class="on">{time}</span>'
+        '<a class="to" href="{thread_href}">{title}</a><p>{text} {text}</p><b>{replies}</b></div>'
     )
-    sketch = Sketch(
-        thread_href="/talk/read/{number}", thread_row=row + "<i>{member} {time}</i></div>"
-    )
+    sketch = Sketch(thread_href="/talk/read/{number}", thread_row=row)
     for n, thread in enumerate(sketch.threads):
-        others = (sketch.threads[(n + step) % 24] for step in range(7, 22, 2))
-        sketch.pages[thread["thread_href"]] += "".join(
-            map(sketch.parts["thread_row"].format_map, others)
-        )
+        others = (sketch.threads[m] for m in reversed(range(24)) if (m - n) % 2)
+        suggested = "".join(map(row.format_map, others))
+        sketch.pages[thread["thread_href"]] += f'<div class="more">{suggested}</div>'
     sketch.check()
 
 
 def test_an_empty_frame_with_a_time_and_no_id_is_an_advert():
     advert = PARTS["post"].replace(' id="p{id}"', "").replace("{text}", "")
-    reader, sketch = Sketch().check(), Sketch(thread=PARTS["thread"] + advert)
+    post = PARTS["post"].replace(' id="p', ' data-post-id="')
+    reader, sketch = Sketch(post=post).check(), Sketch(post=post, thread=PARTS["thread"] + advert)
     thread = sketch.threads[1]
     assert len(reader.read_thread(sketch.get(thread["thread_href"])).posts) == len(thread["posts"])
+
+
+def test_an_answer_whose_own_markup_shows_no_id_is_no_advert():
+    answer = '<p class="answer"><b>Bodil</b><i>2024-05-31 10:00</i><span>Oil it.</span></p>'
+    sketch, profile = Sketch(thread=PARTS["thread"] + answer), Sketch().check().profile
+    rule = PostRule(record="p.answer", body="span", author="b", time="i")
+    reader = AdaptiveReader(replace(profile, posts=(*profile.posts, rule)))
+    thread = sketch.threads[1]
+    texts = [post.body.text for post in reader.read_thread(sketch.get(thread["thread_href"])).posts]
+    assert texts == [*(post["text"] for post in thread["posts"]), "Oil it."]
 
 
 def test_a_link_that_closes_every_trail_names_no_board():
