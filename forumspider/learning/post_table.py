@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
+from selectolax.lexbor import LexborNode
+
 from forumspider.learning import post_body
 from forumspider.learning.outline import Node, Outline
 from forumspider.learning.post_author import Author, Clues, choose_author
@@ -117,7 +119,7 @@ class PostTable:
         if name.startswith("a."):
             # A guest's name often has the class of a member's, without the link.
             selector = self._either(selector, f"{frame}{gap}span{name[1:]}")
-        if (rest := self._without(selector)) is None:
+        if (rest := self._without(selector, undated=True)) is None:
             return selector
         labels = self._labels_beside(slot)
         rest = Table(rest.records, lambda node: id(node) not in labels)
@@ -125,7 +127,7 @@ class PostTable:
         other = choose_author(rest, None, self.outlines[0].dates, names)
         # A guest's name, or one beside no avatar, may stand in other markup at much the same place.
         if other and not other.pattern and abs(other.slot.place - self.author.slot.place) < 12:
-            return self._either(selector, field_selector(other.slot.widest(), record))
+            return self._either(selector, field_selector(other.slot.widest(), record), undated=True)
         return selector
 
     def _labels_beside(self, name: Slot) -> set[int]:
@@ -155,19 +157,24 @@ class PostTable:
             return self._either(selector, field_selector(other[0], record))
         return selector
 
-    def _without(self, selector: str) -> Table | None:
+    def _finds(self, selector: str, undated: bool) -> Iterator[LexborNode | None]:
+        """In each record. Where a name has other markup, the time's link may be found for it."""
+        for record in self.table.records:
+            found = first([node.raw for node in record], selector)
+            nodes = (page.by_id.get(found.mem_id) for page in self.outlines if found and undated)
+            yield None if any(node and node.dates for node in nodes) else found
+
+    def _without(self, selector: str, undated: bool = False) -> Table | None:
         """The records in which the selector finds nothing."""
-        rest = [r for r in self.table.records if first([n.raw for n in r], selector) is None]
+        finds = zip(self.table.records, self._finds(selector, undated), strict=True)
+        rest = [record for record, found in finds if found is None]
         return Table(rest) if rest else None
 
-    def _either(self, selector: str, other: str) -> str:
+    def _either(self, selector: str, other: str, undated: bool = False) -> str:
         """Both selectors, unless the second would hide what the first finds."""
         both = f"{selector}, {other}"
-        for record in self.table.records:
-            parts = [node.raw for node in record]
-            if (found := first(parts, selector)) is not None and found != first(parts, both):
-                return selector
-        return both
+        finds = zip(self._finds(selector, undated), self._finds(both, undated), strict=True)
+        return both if all(old is None or old == new for old, new in finds) else selector
 
 
 def _or_unwrapped(selector: str, body: Slot, record: str) -> str:

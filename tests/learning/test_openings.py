@@ -160,3 +160,17 @@ def test_an_opening_post_whose_time_stands_up_by_the_title():
         rows += f'</article><div id="more">{"".join(map(PARTS["post"].format_map, replies))}</div>'
         sketch.pages[thread["thread_href"]] = PARTS["thread"].format(rows=rows, **thread)
     sketch.check()
+
+
+def test_an_askers_name_in_a_wrapper_is_not_hidden_by_the_times_link():
+    post = (
+        '<div class="post" id="p{id}"><div class="by">{member} <a href="{thread_href}#p{id}">'
+        '<time>{time}</time></a></div><div class="said">{text}</div></div>'
+    )
+    asked = post.replace("{member}", '<span class="asker">{member}</span>')
+    sketch = Sketch(post=post)
+    for thread in sketch.threads:
+        first, *replies = thread["posts"]
+        rows = asked.format_map(first) + "".join(map(post.format_map, replies))
+        sketch.pages[thread["thread_href"]] = PARTS["thread"].format(rows=rows, **thread)
+    sketch.check()
