@@ -1,6 +1,7 @@
 """Apply a profile's post rules to a thread page."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -119,7 +120,14 @@ def _without_adverts(posts: list[Post], unnumbered: set[int]) -> list[Post]:
     if any(post.time for post in posts):
         posts = [post for post in posts if post.time or says_something(post.body)]
     if any(post.native_id for post in posts):
-        posts[1:] = [p for p in posts[1:] if p.native_id or p.body.links or says_something(p.body)]
+        # One that follows a post may be drawn with that post's id.
+        posts[1:] = [
+            post
+            for above, post in pairwise(posts)
+            if post.native_id not in (None, above.native_id)
+            or post.body.links
+            or says_something(post.body)
+        ]
     if sum(bool(post.native_id and post.url) for post in posts) < max(2, len(posts) / 2):
         return posts
     return posts[:1] + [p for p in posts[1:] if p.native_id or p.url or id(p) in unnumbered]

@@ -397,6 +397,14 @@ def test_an_empty_frame_with_a_time_and_no_id_is_an_advert():
     assert len(reader.read_thread(sketch.get(thread["thread_href"])).posts) == len(thread["posts"])
 
 
+def test_an_empty_frame_that_repeats_the_id_above_it_is_an_advert():
+    advert = PARTS["post"].replace("{text}", "").replace("{member}", "Sponsor")
+    reader, sketch = Sketch().check(), Sketch(thread=PARTS["thread"] + advert)
+    thread = sketch.threads[1]
+    posts = reader.read_thread(sketch.get(thread["thread_href"])).posts
+    assert [post.native_id for post in posts] == [str(post["id"]) for post in thread["posts"]]
+
+
 def test_an_answer_whose_own_markup_shows_no_id_is_no_advert():
     answer = '<p class="answer"><b>Bodil</b><i>2024-05-31 10:00</i><span>Oil it.</span></p>'
     sketch, profile = Sketch(thread=PARTS["thread"] + answer), Sketch().check().profile
