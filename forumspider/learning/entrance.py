@@ -89,7 +89,9 @@ def _is_one_of(view: View, descent: Descent) -> bool:
     )
     # A thread of one post may not read as one. Its breadcrumb is then its only list.
     is_crumb = any(page is view and not found.entries[1:] for page, found in descent.boards)
-    return as_thread and (view.is_thread or (is_crumb and not as_board))
+    # Nor may one with a box of news above its posts.
+    has_posts = view.posts.score > _PLAINLY_POSTS
+    return as_thread and (view.is_thread or ((is_crumb or has_posts) and not as_board))
 
 
 def no_forum(explorer: Explorer) -> CrawlError:

@@ -210,8 +210,11 @@ class _Survey:
         main = next((f for _, f in self.descent.threads if f in top.lists[:1]), None)
         if main is None or self._is_paged(top):
             return None
+        # The rows of an index may stand there too.
+        boards = {e.url for _, f in self.descent.boards if f.entries[1:] for e in f.entries}
         for url in navigation.links_below(top, main.entries[-1].row):
-            view = None if Identity(self.profile).thread_key(url) else await self.explorer.view(url)
+            is_known = url in boards or Identity(self.profile).thread_key(url)
+            view = None if is_known else await self.explorer.view(url)
             if view and self._is_paged(view) and view.lists[0].fits(self.profile.thread_id):
                 return view
         return None
