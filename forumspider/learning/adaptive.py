@@ -81,7 +81,9 @@ class AdaptiveReader:
         # No thread is cut into pages after its opening post.
         is_opening = [post.native_id for post in page.posts] == [OPENING_ID]
         is_bare = not page.posts or (is_opening and (page.next or page.first))
-        if is_bare and row is not None and self.reconsider(document, row):
+        is_uncounted = row is not None and row.listing.posts is None
+        is_amiss = is_bare or (is_uncounted and self._has_unread_posts(document, page))
+        if is_amiss and row is not None and self.reconsider(document, row):
             page = self._reader.read_thread(document, row)
         # Where the survey met bare signatures, each member who turns up may bring another.
         if self.profile.signatures and (found := self._closings.signatures(page.posts)):
@@ -106,6 +108,15 @@ class AdaptiveReader:
             known = [old for old in self.profile.posts if not _is_any_post(old, rules)]
             self._adopt(replace(self.profile, posts=(*known, *rules)))
         return bool(rules)
+
+    def _has_unread_posts(self, document: Document, page: Page) -> bool:
+        """Answers to a reply may have its body and its time, but a frame of their own."""
+        rule, *others = self.profile.posts
+        if others[1:] or rule.opening or not rule.time:
+            return False
+        is_apart = any(other.body != rule.body for other in others)
+        read = sum(not (is_apart and post.native_id == OPENING_ID) for post in page.posts)
+        return all(len(document.tree.css(part)) > read for part in (rule.body, rule.time))
 
     def _take(self, profile: Profile) -> None:
         if profile is not self.profile:
