@@ -112,7 +112,7 @@ class AdaptiveReader:
     def _has_unread_posts(self, document: Document, page: Page) -> bool:
         """Answers to a reply may have its body and its time, but a frame of their own."""
         rule, *others = self.profile.posts
-        if others[1:] or rule.opening or not rule.time:
+        if others[1:] or rule.opening or not rule.time or not page.posts[1:]:
             return False
         is_apart = any(other.body != rule.body for other in others)
         read = sum(not (is_apart and post.native_id == OPENING_ID) for post in page.posts)

@@ -116,6 +116,9 @@ def relearn_posts(profile: Profile, document: Document, row: ThreadRow) -> list[
         is_more = {body.mem_id for body in found} - {body.mem_id for body in known}
         # A chat box would add more lines than the thread is said to lack.
         is_fitting = row.listing.posts is None or len(known) + len(is_more) <= row.listing.posts + 1
+        # With no count to bound them, more replies must have the body of those that are read.
+        if row.listing.posts is None and known[1:]:
+            is_fitting = any(rule.body == old.body for old in profile.posts if not old.opening)
         if rule.time and rule.author and is_more and is_fitting and not overlaps:
             rules.append(rule)
     return rules
