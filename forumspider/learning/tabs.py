@@ -24,16 +24,19 @@ async def without_tabs(
     reader = ProfileReader(profile)
     key_of = reader.identity.board_key
     board = next((view for view in lists if key_of(explorer.url(view))), None)
-    if board is None or not (tabs := _below(reader, board)):
+    if board is None:
+        return profile
+    page = reader.read_list(board.document)
+    if not (tabs := _below(reader, board, page)):
         return profile
     own = key_of(explorer.url(board)) or ""
     rows = reader.read_list(index.document).boards
     url = next((row.url for row in rows if not row.key.startswith(own)), None)
     other = await explorer.view(url) if url else None
-    shared = [name for name in tabs if other and name in _below(reader, other)]
+    others = _below(reader, other, reader.read_list(other.document)) if other else {}
+    shared = [name for name in tabs if name in others]
     ending = f"(?:/(?:{'|'.join(map(re.escape, shared))}))?{PAGE_SUFFIX}"
     patterns = tuple(one.replace(PAGE_SUFFIX, ending) for one in profile.board_id)
-    page = reader.read_list(board.document)
     for name in [name for name in shared if is_harmless(tabs[name])][:_MAX_TRIES]:
         view = await explorer.view(tabs[name])
         tab = reader.read_list(view.document) if view else None
@@ -47,9 +50,8 @@ async def without_tabs(
     return profile
 
 
-def _below(reader: ProfileReader, board: View) -> dict[str, str]:
+def _below(reader: ProfileReader, board: View, page: Page) -> dict[str, str]:
     """The links with no row whose keys add a name to the board's, by that name."""
-    page = reader.read_list(board.document)
     listed = {key for row in page.boards if row.listing for key in (row.key, row.parent)}
     listed |= {row.board.key for row in page.threads if row.board}
     urls = (url for _, url in site_links(board.outline, board.sessions))

@@ -177,10 +177,12 @@ class _Trial:
         marks = Table(times).roots[0].marks if times else ()
         clues = Clues(self.names, time_marks=marks, first_replies=[first.get(o) for o, _ in pooled])
         table = as_posts(pooled[:_POOL], clues, inner) if pooled else None
-        return table.rule(rule.opening, self._around_openings(rule, rules)) if table else rule
+        if table is None:
+            return rule
+        return table.rule(rule.opening, [] if rule.opening else self._around_openings(rules))
 
-    def _around_openings(self, rule: PostRule, rules: list[PostRule]) -> list[Node]:
+    def _around_openings(self, rules: list[PostRule]) -> list[Node]:
         """What the replies' rule must not come to match."""
         located = ((o, e) for o in self.outlines for e in locate(o.document, rules))
-        bodies = (nodes_of(o, [e.body]) for o, e in located if e.rule.opening and not rule.opening)
+        bodies = (nodes_of(o, [e.body]) for o, e in located if e.rule.opening)
         return [frame for body in bodies for node in body for frame in node.ancestors()]
